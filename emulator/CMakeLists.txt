@@ -1,0 +1,7 @@
+troop_library(emulator
+  PUBLIC fmt::fmt pugixml::pugixml Threads::Threads
+  PRIVATE Boost::headers PkgConfig::icu)
+
+add_subdirectory(android)
+add_subdirectory(chromium)
+add_subdirectory(sim)

@@ -1,0 +1,47 @@
+#include "emulator/action.h"
+
+#include <fmt/format.h>
+
+namespace troop {
+
+std::string_view Name(Key key) {
+  switch (key) {
+    case Key::kBack:
+      return "Back";
+    case Key::kUp:
+      return "ArrowUp";
+    case Key::kDown:
+      return "ArrowDown";
+    case Key::kLeft:
+      return "ArrowLeft";
+    case Key::kRight:
+      return "ArrowRight";
+    case Key::kTab:
+      return "Tab";
+    case Key::kSpace:
+      return "Space";
+    case Key::kEnter:
+      return "Enter";
+    case Key::kBackspace:
+      return "Backspace";
+    case Key::kMenu:
+      return "Menu";
+    case Key::kEscape:
+      return "Escape";
+  }
+  return "unknown";
+}
+
+std::string Caption(const Action& action) {
+  if (action.kind == ActionKind::kKey) return fmt::format("press {}", Name(action.key));
+  if (action.strokes.empty()) return std::string(Name(action.kind));
+
+  const Point at = action.strokes.front().from;
+  const std::string target = action.label.empty() ? fmt::format("at {},{}", at.x, at.y)
+                                                  : fmt::format("\"{}\"", action.label);
+  if (action.kind != ActionKind::kText) return fmt::format("{} {}", Name(action.kind), target);
+  if (action.secret) return fmt::format("type a password into {}", target);
+  return fmt::format("type \"{}\" into {}", action.text, target);
+}
+
+}  // namespace troop

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "imaging/geometry.h"
+
+namespace troop {
+
+enum class ActionKind { kTap, kDoubleTap, kLongPress, kSwipe, kPinch, kKey, kText, kBack };
+
+// In the order of ActionKind. These are the words in flags, traces and summaries.
+inline constexpr auto kActionNames = std::to_array<std::string_view>(
+    {"tap", "double-tap", "long-press", "swipe", "pinch", "key", "text", "back"});
+
+constexpr std::string_view Name(ActionKind kind) { return kActionNames.at(static_cast<int>(kind)); }
+
+// The values are Android's key codes.
+enum class Key {
+  kBack = 4,
+  kUp = 19,
+  kDown = 20,
+  kLeft = 21,
+  kRight = 22,
+  kTab = 61,
+  kSpace = 62,
+  kEnter = 66,
+  kBackspace = 67,
+  kMenu = 82,
+  kEscape = 111,
+};
+
+std::string_view Name(Key key);
+
+// One whole gesture, key or text. Coordinates are those of the screen's XML.
+struct Action {
+  ActionKind kind = ActionKind::kTap;
+  // One for each finger: two for a pinch, none for a key or back. For text, a point in the field.
+  std::vector<Stroke> strokes;
+  // How long fingers stay down; for a double tap, the pause between its two taps.
+  std::chrono::milliseconds duration{0};
+  Key key = Key::kBack;  // for kKey and kBack
+  std::string text;      // UTF-8; replaces what the field holds
+  bool secret = false;   // the field is a password's, so `text` is never stored or shown
+  std::string widget;    // XPath of the widget aimed at; empty for a blind action
+  std::string label;     // what a person would call that widget
+};
+
+// A line for people, such as `tap "Sign in"`.
+std::string Caption(const Action& action);
+
+}  // namespace troop

@@ -1,0 +1,2 @@
+add_subdirectory(logcat)
+add_subdirectory(proto)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "emulator/device.h"
+
+namespace troop::android {
+
+// Where a host's emulators are found.
+struct Host {
+  int adb_port = 0;
+  std::filesystem::path discovery;      // the folder of pid_*.ini files
+  std::filesystem::path console_token;  // the file that holds it
+
+  // As the emulator and adb themselves read the environment.
+  static Host FromEnvironment();
+};
+
+struct EmulatorTarget {
+  Host host;
+  std::vector<std::string> serials;  // empty: every running emulator
+  std::string package;
+  std::filesystem::path apk;  // installed first, if given
+  bool may_clear_data = false;
+};
+
+// Finds the emulators, without touching them yet. Throws std::runtime_error if one is missing.
+Devices Open(const EmulatorTarget& target);
+
+}  // namespace troop::android

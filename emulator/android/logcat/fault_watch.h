@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emulator/fault.h"
+
+namespace troop::android {
+
+// Follows a device's live log and tells the faults of one package, each once, however many
+// buffers report it. It has no clock, thread or socket of its own.
+class FaultWatch {
+ public:
+  using Time = std::chrono::steady_clock::time_point;
+
+  explicit FaultWatch(std::string package);
+  ~FaultWatch();
+
+  // The device shell command whose raw output Feed takes. It replays no old faults.
+  static std::string Command();
+
+  // Returns how many bytes it consumed: whole entries only. Throws on a damaged stream.
+  std::size_t Feed(std::string_view bytes, Time now);
+
+  // troop is about to stop the app, so the end of its present processes is no fault.
+  void ExpectKill();
+
+  // When the report that has begun will count as whole; empty if none has begun.
+  std::optional<Time> Due() const;
+
+  // The faults that are whole by `now`.
+  std::vector<Fault> Take(Time now);
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace troop::android

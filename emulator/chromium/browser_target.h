@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "emulator/device.h"
+
+namespace troop::chromium {
+
+struct BrowserTarget {
+  std::string url;
+  int count = 1;
+  std::string program;                 // empty: found on PATH
+  std::vector<std::string> arguments;  // more flags for the browser
+};
+
+// Starts headless Chromium and gives `count` pages that share no storage. Call it from a thread
+// that outlives them. Throws BadInput for a bad URL, and std::runtime_error without a browser.
+Devices Open(const BrowserTarget& target);
+
+}  // namespace troop::chromium

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "imaging/frame.h"
+
+namespace troop {
+
+// One H.264 access unit, in Annex B form.
+struct Packet {
+  std::shared_ptr<const std::string> bytes;
+  bool key = false;
+};
+
+// A stretch of a device's past. It shares nothing with the ring that can change.
+struct Clip {
+  struct Moment {
+    std::uint64_t step = 0;  // as given to Backtrack::Mark
+    int packet = 0;          // the picture that was on screen then
+  };
+
+  std::vector<Packet> packets;  // the first is a key frame; empty if no frame ever came
+  std::vector<Moment> moments;  // oldest first; the last one is the cut itself
+  int dropped_frames = 0;       // moments shown on an older picture because of overload
+};
+
+// One device's recent past, as a ring of H.264 frames that is bounded in bytes and always decodes
+// from its first frame. Any thread may call, and no call waits for the encoder.
+class Backtrack {
+ public:
+  struct Limits {
+    int steps = 50;
+    std::size_t bytes = 2 << 20;
+  };
+  struct Counts {
+    std::uint64_t encoded = 0;
+    std::uint64_t dropped = 0;  // lost to overload
+  };
+
+  explicit Backtrack(Limits limits);
+  ~Backtrack();  // delivers the cuts that were asked for
+
+  // The display now looks like this. A frame costs nothing more until a step is marked on it.
+  void Show(Frame frame);
+
+  // Step number `step` begins on the newest frame. Numbers rise.
+  void Mark(std::uint64_t step);
+
+  // Marks `step` on the newest frame, then calls `deliver` from an encoder thread with the clip
+  // that ends there. Neither that frame nor the one marked before it is ever dropped.
+  void Cut(std::uint64_t step, std::function<void(Clip)> deliver);
+
+  Counts counts() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace troop

@@ -1,0 +1,3 @@
+add_subdirectory(android)
+add_subdirectory(chromium)
+add_subdirectory(sim)

@@ -1,0 +1,2 @@
+add_subdirectory(agent)
+add_subdirectory(logcat)

@@ -1,0 +1,3 @@
+troop_library(testing PUBLIC troop_emulator GTest::gmock GTest::gtest_main rapidcheck)
+target_compile_definitions(troop_testing PRIVATE
+  TROOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TROOP_BINARY_DIR="${PROJECT_BINARY_DIR}")
