@@ -1,0 +1,49 @@
+package dev.troop.agent;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+
+/** Writes the agent's messages, laid out as in docs/agent.md. Any thread may call. */
+final class Replies {
+  /** In the order of their values on the wire. */
+  enum Status { CHANGED, UNCHANGED, UNAVAILABLE }
+
+  private static final int VERSION = 1;
+  private static final byte HELLO = 0;
+  private static final byte SCREEN = 4;
+  private static final byte DONE = 5;
+
+  private final OutputStream out;
+
+  Replies(OutputStream out) {
+    this.out = out;
+  }
+
+  void hello(boolean countsReleases) throws IOException {
+    send(begin(HELLO, 5).putInt(VERSION).put(flag(countsReleases)));
+  }
+
+  void screen(int id, int releases, Status status, boolean settled, String xml) throws IOException {
+    byte[] tree = xml.getBytes(StandardCharsets.UTF_8);
+    send(begin(SCREEN, 14 + tree.length).putInt(id).putInt(releases)
+        .put((byte) status.ordinal()).put(flag(settled)).putInt(tree.length).put(tree));
+  }
+
+  void done(int id, int releases, boolean delivered) throws IOException {
+    send(begin(DONE, 9).putInt(id).putInt(releases).put(flag(delivered)));
+  }
+
+  private synchronized void send(ByteBuffer message) throws IOException {
+    out.write(message.array());
+  }
+
+  private static ByteBuffer begin(byte type, int fieldBytes) {
+    return ByteBuffer.allocate(5 + fieldBytes).putInt(1 + fieldBytes).put(type);
+  }
+
+  private static byte flag(boolean value) {
+    return (byte) (value ? 1 : 0);
+  }
+}

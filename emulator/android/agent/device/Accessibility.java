@@ -1,0 +1,101 @@
+package dev.troop.agent;
+
+import android.accessibilityservice.AccessibilityServiceInfo;
+import android.app.UiAutomation;
+import android.app.UiAutomationConnection;
+import android.graphics.Rect;
+import android.os.HandlerThread;
+import android.view.accessibility.AccessibilityEvent;
+import android.view.accessibility.AccessibilityInteractionClient;
+import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityWindowInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The device's one UiAutomation connection, held until the process ends. Any thread may call. */
+final class Accessibility {
+  private static final long WALK_NANOS = TimeUnit.SECONDS.toNanos(3);
+  private static final int CLEARING_PASSES = 5;
+
+  private final UiAutomation automation;
+  private final boolean cachePerConnection;
+  private final HiddenCall clearCache;
+
+  /** The main looper must exist, and the caller must be another thread. */
+  Accessibility(final Pulse pulse) throws NoSuchMethodException {
+    HandlerThread callbacks = new HandlerThread("accessibility");
+    callbacks.start();
+    automation = new UiAutomation(callbacks.getLooper(), new UiAutomationConnection());
+    automation.connect();
+    automation.setOnAccessibilityEventListener(new UiAutomation.OnAccessibilityEventListener() {
+      @Override
+      public void onAccessibilityEvent(AccessibilityEvent event) {
+        pulse.stir();
+      }
+    });
+    AccessibilityServiceInfo service = automation.getServiceInfo();
+    service.flags |= AccessibilityServiceInfo.FLAG_RETRIEVE_INTERACTIVE_WINDOWS;
+    automation.setServiceInfo(service);
+
+    Object client = AccessibilityInteractionClient.getInstance();
+    cachePerConnection = HiddenCall.exists(client, "clearCache", int.class);
+    clearCache = cachePerConnection
+        ? new HiddenCall(client, "clearCache", int.class)
+        : new HiddenCall(client, "clearCache");
+  }
+
+  /** The windows that give a tree, from the bottom one to the top one. */
+  List<Screen.Window> readWindows() {
+    forgetNodes();
+    Walk walk = new Walk(System.nanoTime() + WALK_NANOS);
+    List<Screen.Window> windows = new ArrayList<>();
+    List<AccessibilityWindowInfo> topFirst = automation.getWindows();
+    for (AccessibilityWindowInfo window : topFirst) {
+      Widget root = expand(window.getRoot(), walk);
+      if (root != null) {
+        Rect touchable = new Rect();
+        window.getBoundsInScreen(touchable);
+        windows.add(0, new Screen.Window(typeOf(window), NodeWidget.toBounds(touchable), root));
+      }
+    }
+    // The list of windows takes a moment to fill after connecting.
+    Widget active = topFirst.isEmpty() ? expand(automation.getRootInActiveWindow(), walk) : null;
+    if (active != null) {
+      windows.add(new Screen.Window(Screen.WindowType.APPLICATION, active.bounds, active));
+    }
+    return windows;
+  }
+
+  /** Only events refresh the framework's cache of nodes, and they come up to 100 ms late. */
+  private void forgetNodes() {
+    if (cachePerConnection) {
+      clearCache.call(automation.getConnectionId());
+      return;
+    }
+    // Old releases remove from the cache as they count through it, and skip every other window.
+    for (int pass = 0; pass < CLEARING_PASSES; pass++) {
+      clearCache.call();
+    }
+  }
+
+  private static Widget expand(AccessibilityNodeInfo node, Walk walk) {
+    if (node == null) {
+      return null;
+    }
+    Widget root = new NodeWidget(node);
+    walk.expand(root);
+    return root;
+  }
+
+  private static Screen.WindowType typeOf(AccessibilityWindowInfo window) {
+    switch (window.getType()) {
+      case AccessibilityWindowInfo.TYPE_APPLICATION:
+        return Screen.WindowType.APPLICATION;
+      case AccessibilityWindowInfo.TYPE_INPUT_METHOD:
+        return Screen.WindowType.INPUT_METHOD;
+      default:
+        return Screen.WindowType.SYSTEM;
+    }
+  }
+}

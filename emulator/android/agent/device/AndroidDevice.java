@@ -1,0 +1,38 @@
+package dev.troop.agent;
+
+/** The device that the agent runs on. */
+final class AndroidDevice implements Device {
+  private final Accessibility accessibility;
+  private final SystemState system = new SystemState();
+  private final Keyboard keyboard = new Keyboard();
+
+  AndroidDevice(Pulse pulse) throws ReflectiveOperationException {
+    accessibility = new Accessibility(pulse);
+    system.read(); // A hidden call that this release lacks should fail before "ready".
+  }
+
+  @Override
+  public String readScreen() {
+    Screen screen = capture();
+    return screen.awake && screen.windows.isEmpty() ? null : screen.toXml();
+  }
+
+  @Override
+  public boolean pressKey(int keyCode) {
+    return keyboard.press(keyCode);
+  }
+
+  @Override
+  public boolean setText(int x, int y, String text) {
+    Widget field = capture().editableAt(x, y);
+    return field != null && field.replaceText(text);
+  }
+
+  private Screen capture() {
+    Screen screen = system.read();
+    if (screen.awake) { // With the display off, asking for windows can block for five seconds.
+      screen.windows.addAll(accessibility.readWindows());
+    }
+    return screen;
+  }
+}

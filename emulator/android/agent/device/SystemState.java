@@ -1,0 +1,58 @@
+package dev.troop.agent;
+
+import android.app.ActivityManager;
+import android.app.ActivityManagerNative;
+import android.content.ComponentName;
+import android.content.Context;
+import android.hardware.display.DisplayManagerGlobal;
+import android.os.IPowerManager;
+import android.os.RemoteException;
+import android.os.ServiceManager;
+import android.view.Display;
+import android.view.DisplayInfo;
+import android.view.IWindowManager;
+import java.util.List;
+
+/** Asks the system's services directly, since a process with no app has no Context. */
+final class SystemState {
+  private final IPowerManager power =
+      IPowerManager.Stub.asInterface(ServiceManager.getService(Context.POWER_SERVICE));
+  private final IWindowManager windows =
+      IWindowManager.Stub.asInterface(ServiceManager.getService(Context.WINDOW_SERVICE));
+  private final boolean tasksTakeFlags;
+  private final HiddenCall getTasks;
+
+  SystemState() throws NoSuchMethodException {
+    Object activities = ActivityManagerNative.getDefault();
+    tasksTakeFlags = HiddenCall.exists(activities, "getTasks", int.class, int.class);
+    getTasks = tasksTakeFlags
+        ? new HiddenCall(activities, "getTasks", int.class, int.class)
+        : new HiddenCall(activities, "getTasks", int.class);
+  }
+
+  /** A screen with all but its windows. */
+  Screen read() {
+    Screen screen = new Screen();
+    DisplayInfo display =
+        DisplayManagerGlobal.getInstance().getDisplayInfo(Display.DEFAULT_DISPLAY);
+    screen.rotation = display.rotation;
+    screen.width = display.logicalWidth;
+    screen.height = display.logicalHeight;
+    screen.density = display.logicalDensityDpi;
+    screen.activity = activityInFront();
+    try {
+      screen.awake = power.isInteractive();
+      screen.locked = windows.isKeyguardLocked();
+    } catch (RemoteException e) {
+      throw new IllegalStateException("the system server is gone", e);
+    }
+    return screen;
+  }
+
+  private String activityInFront() {
+    List<?> tasks = (List<?>) (tasksTakeFlags ? getTasks.call(1, 0) : getTasks.call(1));
+    ComponentName top =
+        tasks.isEmpty() ? null : ((ActivityManager.RunningTaskInfo) tasks.get(0)).topActivity;
+    return top == null ? null : top.flattenToString();
+  }
+}
