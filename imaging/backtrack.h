@@ -21,24 +21,28 @@ struct Clip {
   struct Moment {
     std::uint64_t step = 0;  // as given to Backtrack::Mark
     int packet = 0;          // the picture that was on screen then
+    bool dropped = false;    // that picture was lost to overload, so `packet` is an older one
   };
 
-  std::vector<Packet> packets;  // the first is a key frame; empty if no frame ever came
-  std::vector<Moment> moments;  // oldest first; the last one is the cut itself
+  // Both are empty if no readable frame ever came.
+  std::vector<Packet> packets;  // the first is a key frame
+  std::vector<Moment> moments;  // oldest first; the last one is the cut itself; steps may skip
   int dropped_frames = 0;       // moments shown on an older picture because of overload
 };
 
 // One device's recent past, as a ring of H.264 frames that is bounded in bytes and always decodes
-// from its first frame. Any thread may call, and no call waits for the encoder.
+// from its first frame. Any thread may call. Only Drain and the destructor wait for the encoder.
 class Backtrack {
  public:
   struct Limits {
     int steps = 50;
-    std::size_t bytes = 2 << 20;
+    std::size_t bytes = 2 << 20;  // yields only to the newest two pictures
+    int frames_per_second = 30;   // steps that come faster share a picture; 0 for no cap
   };
   struct Counts {
     std::uint64_t encoded = 0;
-    std::uint64_t dropped = 0;  // lost to overload
+    std::uint64_t dropped = 0;     // lost to overload
+    std::uint64_t unreadable = 0;  // empty, oversized, truncated or corrupt
   };
 
   explicit Backtrack(Limits limits);
@@ -51,8 +55,13 @@ class Backtrack {
   void Mark(std::uint64_t step);
 
   // Marks `step` on the newest frame, then calls `deliver` from an encoder thread with the clip
-  // that ends there. Neither that frame nor the one marked before it is ever dropped.
+  // that ends there. Neither that frame nor the one marked before it is dropped, unless eight cuts
+  // are waiting already. Later clips leave this moment out, so `step` may be marked again.
+  // `deliver` must not throw, drain this ring or destroy it.
   void Cut(std::uint64_t step, std::function<void(Clip)> deliver);
+
+  // Waits until the frames in the queue are encoded and the cuts delivered.
+  void Drain();
 
   Counts counts() const;
 

@@ -1,0 +1,211 @@
+#include "imaging/canvas.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <stdexcept>
+
+#include <libyuv/convert_argb.h>
+#include <libyuv/convert_from_argb.h>
+
+#include "imaging/typesetter.h"
+
+namespace troop {
+namespace {
+
+// Lengths are in pixels at a zoom of 1.
+constexpr int kMinWidth = 480;  // three lines of it hold a crash title
+constexpr int kMargin = 12;
+constexpr int kBarHeight = 92;
+constexpr int kBarPadding = 16;
+constexpr int kHeadingTop = 13;
+constexpr int kCaptionTop = 32;
+constexpr double kTouchRadius = 17;
+constexpr double kLargestUnzoomed = 960;
+
+using Colour = std::uint32_t;  // 0xRRGGBB
+constexpr Colour kWhite = 0xffffff;
+constexpr Colour kStage = 0x0e1116;
+constexpr Colour kPictureEdge = 0x39414d;
+constexpr Colour kTouch = 0xff2d87;
+
+struct Theme {
+  Colour bar;
+  Colour heading;
+  Colour note;
+};
+constexpr Theme kStepTheme{0x1d232d, 0x7cb7ff, 0xffcf66};
+constexpr Theme kAlarmTheme{0xc62828, 0xffd9d6, 0xffe9a8};
+
+void SetColour(cairo_t* pen, Colour colour, double opacity = 1) {
+  const auto channel = [colour](int shift) { return (colour >> shift & 0xff) / 255.0; };
+  cairo_set_source_rgba(pen, channel(16), channel(8), channel(0), opacity);
+}
+
+void Fill(cairo_t* pen, Rect area, Colour colour) {
+  SetColour(pen, colour);
+  cairo_rectangle(pen, area.left, area.top, area.width(), area.height());
+  cairo_fill(pen);
+}
+
+// Strokes the path in three layers, so that it shows on any background.
+void StrokeWithHalo(cairo_t* pen) {
+  const auto layer = [pen](double width, Colour colour, double opacity) {
+    cairo_set_line_width(pen, width);
+    SetColour(pen, colour, opacity);
+    cairo_stroke_preserve(pen);
+  };
+  cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
+  cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
+  layer(10, kStage, 0.3);
+  layer(7.5, kWhite, 1);
+  layer(4, kTouch, 1);
+  cairo_new_path(pen);
+}
+
+// Around the origin, and clear enough to read what was tapped.
+void DrawRing(cairo_t* pen) {
+  cairo_arc(pen, 0, 0, kTouchRadius, 0, 2 * std::numbers::pi);
+  SetColour(pen, kTouch, 0.18);
+  cairo_fill_preserve(pen);
+  StrokeWithHalo(pen);
+}
+
+// From the origin to (x, y).
+void DrawArrow(cairo_t* pen, double x, double y) {
+  const double length = std::hypot(x, y);
+  cairo_rotate(pen, std::atan2(y, x));
+  cairo_arc(pen, 0, 0, 3, 0, 2 * std::numbers::pi);
+  cairo_move_to(pen, 0, 0);
+  cairo_line_to(pen, length, 0);
+  cairo_move_to(pen, length - 13, -10);
+  cairo_line_to(pen, length, 0);
+  cairo_line_to(pen, length - 13, 10);
+  StrokeWithHalo(pen);
+}
+
+}  // namespace
+
+struct Canvas::Impl {
+  explicit Impl(Size largest)
+      : zoom(std::max(1.0, std::max(largest.width, largest.height) / kLargestUnzoomed)),
+        size(RoundUpToEven({std::max(Zoomed(kMinWidth), largest.width + 2 * kMargin),
+                            largest.height + 2 * kMargin + Zoomed(kBarHeight)})),
+        stage{0, 0, size.width, largest.height + 2 * kMargin},
+        surface(cairo_image_surface_create(CAIRO_FORMAT_RGB24, size.width, size.height)),
+        pen(cairo_create(surface.get())) {
+    if (cairo_status(pen.get()) != CAIRO_STATUS_SUCCESS) {
+      throw std::runtime_error("cannot allocate a canvas");
+    }
+  }
+
+  int Zoomed(int length) const { return static_cast<int>(std::lround(length * zoom)); }
+  std::uint8_t* pixels() const { return cairo_image_surface_get_data(surface.get()); }
+  int stride() const { return cairo_image_surface_get_stride(surface.get()); }
+
+  // Pixel for pixel, so that text stays sharp. Returns where it went.
+  Rect DrawPicture(const AVFrame& picture) const {
+    // On even pixels, where the video's chroma samples fall on the picture's own.
+    const int left = (stage.width() - picture.width) / 4 * 2;
+    const int top = (stage.height() - picture.height) / 4 * 2;
+    const Rect area{left, top, left + picture.width, top + picture.height};
+    if (area.Intersect(stage) != area) throw std::runtime_error("a picture outgrew the canvas");
+
+    Fill(pen.get(), stage, kStage);
+    Fill(pen.get(), {left - 2, top - 2, area.right + 2, area.bottom + 2}, kPictureEdge);
+    cairo_surface_flush(surface.get());
+    libyuv::J420ToARGB(picture.data[0], picture.linesize[0], picture.data[1], picture.linesize[1],
+                       picture.data[2], picture.linesize[2], pixels() + top * stride() + 4 * left,
+                       stride(), picture.width, picture.height);
+    cairo_surface_mark_dirty(surface.get());
+    return area;
+  }
+
+  void DrawTouches(const Overlay& overlay, Rect area) const {
+    const Size screen = overlay.screen;
+    if (screen.width <= 0 || screen.height <= 0) return;
+    const auto x = [&](Point p) {
+      return std::clamp(1.0 * p.x / screen.width, 0.0, 1.0) * area.width();
+    };
+    const auto y = [&](Point p) {
+      return std::clamp(1.0 * p.y / screen.height, 0.0, 1.0) * area.height();
+    };
+    for (const auto& [from, to] : overlay.strokes) {
+      cairo_save(pen.get());
+      cairo_translate(pen.get(), area.left + x(from), area.top + y(from));
+      cairo_scale(pen.get(), zoom, zoom);
+      if (from == to) {
+        DrawRing(pen.get());
+      } else {
+        DrawArrow(pen.get(), (x(to) - x(from)) / zoom, (y(to) - y(from)) / zoom);
+      }
+      cairo_restore(pen.get());
+    }
+  }
+
+  void DrawBar(const Slide& slide) {
+    const Theme& theme = slide.overlay.alarm ? kAlarmTheme : kStepTheme;
+    const int top = stage.bottom;
+    const int left = Zoomed(kBarPadding);
+    const int width = size.width - 2 * left;
+
+    // Stacked accents can climb any distance, and must not reach the picture.
+    cairo_rectangle(pen.get(), 0, top, size.width, size.height - top);
+    cairo_clip(pen.get());
+    Fill(pen.get(), {0, top, size.width, size.height}, theme.bar);
+    Fill(pen.get(), {0, top, static_cast<int>(size.width * slide.progress), top + 2},
+         theme.heading);
+
+    const auto show = [&](int below_top, Colour colour) {
+      SetColour(pen.get(), colour);
+      type.Show(pen.get(), {left, top + Zoomed(below_top)});
+    };
+    type.Set(slide.heading, {.width = width, .size = 12 * zoom, .weight = PANGO_WEIGHT_BOLD});
+    show(kHeadingTop, theme.heading);
+    type.Set(slide.note, {.width = width, .size = 12 * zoom, .alignment = PANGO_ALIGN_RIGHT});
+    show(kHeadingTop, theme.note);
+    SetCaption(slide.overlay, width);
+    show(kCaptionTop, kWhite);
+    cairo_reset_clip(pen.get());
+  }
+
+  // A long crash title takes smaller type and a third line before it is cut short.
+  void SetCaption(const Overlay& overlay, int width) {
+    const auto fits = [&](double pixels, int lines) {
+      return type.Set(overlay.caption, {.width = width, .size = pixels * zoom, .lines = lines});
+    };
+    if (fits(16, 2) || !overlay.alarm || fits(14, 3)) return;
+    fits(12, 3);
+  }
+
+  double zoom;  // of text and touches, which would be lost beside a large picture
+  Size size;
+  Rect stage;
+  Owned<cairo_surface_t, cairo_surface_destroy> surface;
+  Owned<cairo_t, cairo_destroy> pen;
+  Typesetter type;
+};
+
+Canvas::Canvas(Size largest) : impl_(std::make_unique<Impl>(largest)) {}
+
+Canvas::~Canvas() = default;
+
+void Canvas::Draw(const AVFrame& picture, const Slide& slide) {
+  impl_->DrawTouches(slide.overlay, impl_->DrawPicture(picture));
+  impl_->DrawBar(slide);
+  cairo_surface_flush(impl_->surface.get());
+}
+
+void Canvas::CopyToYuv(AVFrame& to) const {
+  libyuv::ARGBToI420(impl_->pixels(), impl_->stride(), to.data[0], to.linesize[0], to.data[1],
+                     to.linesize[1], to.data[2], to.linesize[2], to.width, to.height);
+}
+
+void Canvas::CopyToRgb(AVFrame& to) const {
+  libyuv::ARGBToRAW(impl_->pixels(), impl_->stride(), to.data[0], to.linesize[0], to.width,
+                    to.height);
+}
+
+Size Canvas::size() const { return impl_->size; }
+
+}  // namespace troop

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <turbojpeg.h>
+
+#include "imaging/frame.h"
+#include "imaging/libav.h"
+#include "imaging/owned.h"
+
+namespace troop {
+
+// Turns frames into what the ring's encoder takes: full-range yuv420p with even sides, halved until
+// no side passes 2,048. It reuses its buffers, so keep one for each thread.
+class Converter {
+ public:
+  // The picture lasts until the next call. Null if the frame is empty, truncated, corrupt or over
+  // 16,384 pixels a side.
+  AVFrame* Convert(const Frame& frame);
+
+ private:
+  AVFrame* FromRgb(const std::uint8_t* pixels, Size size);
+  AVFrame* FromJpeg(const std::uint8_t* jpeg, std::size_t length);
+  AVFrame* Shrink(AVFrame& picture);
+
+  Owned<void, tjDestroy> jpeg_reader_{tjInitDecompress()};
+  std::vector<std::uint8_t> rgb_;
+  LibavPtr<AVFrame> whole_;
+  LibavPtr<AVFrame> shrunk_;
+};
+
+}  // namespace troop

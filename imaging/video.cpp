@@ -1,0 +1,115 @@
+#include "imaging/video.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <fstream>
+#include <stdexcept>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "imaging/canvas.h"
+#include "imaging/codec.h"
+#include "imaging/mp4_file.h"
+
+namespace troop {
+namespace {
+
+using namespace std::chrono_literals;
+
+void Validate(const Clip& clip) {
+  if (clip.packets.empty() || clip.moments.empty()) {
+    throw std::runtime_error("cannot make a video: the device sent no picture");
+  }
+  if (!clip.packets.front().key ||
+      !std::ranges::is_sorted(clip.moments, {}, &Clip::Moment::packet) ||
+      clip.moments.front().packet < 0 || clip.moments.back().packet >= std::ssize(clip.packets)) {
+    throw std::runtime_error("cannot make a video: the clip's moments do not match its pictures");
+  }
+}
+
+// Only a key frame can change the size.
+Size LargestShown(const Clip& clip) {
+  Decoder decoder;
+  Size largest;
+  int measured = -1;
+  for (const Clip::Moment& moment : clip.moments) {
+    int key = moment.packet;
+    while (!clip.packets[key].key) --key;
+    if (key == measured) continue;
+    measured = key;
+    const Size size = SizeOf(decoder.Decode(clip.packets[key]));
+    largest = {std::max(largest.width, size.width), std::max(largest.height, size.height)};
+  }
+  return largest;
+}
+
+// The video slows down as it nears the fault, then rests on it.
+std::chrono::milliseconds TimeOnScreen(std::size_t moments_left) {
+  if (moments_left == 0) return 2500ms;
+  if (moments_left == 1) return 1200ms;
+  return moments_left <= 4 ? 700ms : 333ms;
+}
+
+std::string Count(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string Note(const Clip& clip, std::size_t index) {
+  const Clip::Moment& moment = clip.moments[index];
+  std::vector<std::string> notes;
+  if (index > 0 && moment.step > clip.moments[index - 1].step + 1) {
+    notes.push_back(Count(moment.step - clip.moments[index - 1].step - 1, "step") + " not shown");
+  }
+  if (index + 1 == clip.moments.size() && clip.dropped_frames > 0) {
+    notes.push_back(Count(clip.dropped_frames, "frame") + " dropped");
+  }
+  if (moment.dropped) notes.emplace_back("older picture (overload)");
+  return fmt::to_string(fmt::join(notes, " · "));
+}
+
+Slide MakeSlide(const Clip& clip, std::size_t index, Overlay overlay) {
+  // A fault is not a step: it has the number of the action that never came.
+  std::string heading =
+      fmt::format("{}STEP {}", overlay.alarm ? "FAULT BEFORE " : "", clip.moments[index].step);
+  return {.overlay = std::move(overlay),
+          .heading = std::move(heading),
+          .note = Note(clip, index),
+          .progress = (index + 1.0) / clip.moments.size()};
+}
+
+void WriteFile(const std::filesystem::path& path, const AVPacket& content) {
+  std::ofstream file(path, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(content.data), content.size);
+  file.close();
+  if (!file)
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+}
+
+}  // namespace
+
+void ExportClip(const Clip& clip, const std::function<Overlay(std::uint64_t step)>& overlay,
+                const std::filesystem::path& video, const std::filesystem::path& frames) {
+  Validate(clip);
+  Canvas canvas(LargestShown(clip));
+  Mp4File mp4(video, canvas.size());
+  Encoder png = Encoder::ForPng(canvas.size());
+  const auto yuv = NewPicture(canvas.size(), AV_PIX_FMT_YUV420P);
+  const auto rgb = NewPicture(canvas.size(), AV_PIX_FMT_RGB24);
+
+  Decoder decoder;
+  const AVFrame* picture = &decoder.Decode(clip.packets.front());
+  int decoded = 0;
+  for (std::size_t i = 0; i < clip.moments.size(); ++i) {
+    while (decoded < clip.moments[i].packet) picture = &decoder.Decode(clip.packets[++decoded]);
+    canvas.Draw(*picture, MakeSlide(clip, i, overlay(clip.moments[i].step)));
+    canvas.CopyToYuv(*yuv);
+    mp4.Add(*yuv, TimeOnScreen(clip.moments.size() - 1 - i));
+    canvas.CopyToRgb(*rgb);
+    WriteFile(frames / fmt::format("{:03}.png", i), png.Encode(*rgb));
+  }
+  mp4.Finish();
+}
+
+}  // namespace troop
