@@ -96,6 +96,8 @@ void ShowAndMark(benchmark::State& state) {
 BENCHMARK(ShowAndMark);
 
 // 32 staggered rings at 20 changed frames a second each, for 5 s. An iteration is one frame.
+// The rings share their raw frames, so the bytes leave out the newest one, which a device holds
+// too.
 void FleetOfRings(benchmark::State& state) {
   constexpr int kRings = 32;
   const Frames& frames = Changed();

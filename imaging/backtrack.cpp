@@ -1,7 +1,6 @@
 #include "imaging/backtrack.h"
 
 #include <condition_variable>
-#include <exception>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -13,8 +12,7 @@
 #endif
 
 #include "imaging/backlog.h"
-#include "imaging/codec.h"
-#include "imaging/converter.h"
+#include "imaging/compressor.h"
 #include "imaging/encoder_threads.h"
 #include "imaging/ring.h"
 
@@ -33,46 +31,26 @@ class Recorder {
   explicit Recorder(Backtrack::Limits limits) : ring_(limits) {}
 
   void Do(Backlog::Job& job) {
-    if (job.frame.bytes) Record(std::exchange(job.frame, {}));
-    ring_.Add(job.steps);
+    ring_.Add(CompressIfChanged(std::exchange(job.frame, {})), job.steps);
   }
 
   const Ring& ring() const { return ring_; }
   Backtrack::Counts counts() const { return counts_; }
 
  private:
-  void Record(const Frame& frame) {
+  std::optional<Packet> CompressIfChanged(const Frame& frame) {
+    if (!frame.bytes) return std::nullopt;
     const Fingerprint print{frame.size, XXH3_64bits(frame.bytes->data(), frame.bytes->size())};
-    if (print == newest_) return;
-    if (Encode(frame)) {
-      newest_ = print;
-      ++counts_.encoded;
-    } else {
-      ++counts_.unreadable;
-    }
-  }
+    if (print == newest_) return std::nullopt;
 
-  bool Encode(const Frame& frame) try {
-    thread_local Converter converter;
-    AVFrame* picture = converter.Convert(frame);
-    if (picture == nullptr) return false;
-    if (!encoder_ || encoder_->size() != SizeOf(*picture)) {
-      encoder_.reset();  // first, so that the new one can reuse its memory
-      encoder_ = Encoder::ForRing(SizeOf(*picture));
-    }
-    const AVPacket& packet = encoder_->Encode(*picture, ring_.WantsKey());
-    ring_.Add({.bytes = std::make_shared<const std::string>(
-                   reinterpret_cast<const char*>(packet.data), packet.size),
-               .key = (packet.flags & AV_PKT_FLAG_KEY) != 0});
-    return true;
-  } catch (const std::exception&) {
-    // A lost picture must not end a campaign. A new encoder starts with a key frame.
-    encoder_.reset();
-    return false;
+    thread_local Compressor compressor;
+    std::optional<Packet> packet = compressor.Compress(frame);
+    if (packet) newest_ = print;
+    ++(packet ? counts_.encoded : counts_.unreadable);
+    return packet;
   }
 
   Ring ring_;
-  std::optional<Encoder> encoder_;
   std::optional<Fingerprint> newest_;
   Backtrack::Counts counts_;
 };

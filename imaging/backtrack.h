@@ -14,6 +14,7 @@ namespace troop {
 struct Packet {
   std::shared_ptr<const std::string> bytes;
   bool key = false;
+  Size size;  // of its picture
 };
 
 // A stretch of a device's past. It shares nothing with the ring that can change.
@@ -25,7 +26,7 @@ struct Clip {
   };
 
   // Both are empty if no readable frame ever came.
-  std::vector<Packet> packets;  // the first is a key frame
+  std::vector<Packet> packets;  // all key frames
   std::vector<Moment> moments;  // oldest first; the last one is the cut itself; steps may skip
   int dropped_frames = 0;       // moments shown on an older picture because of overload
 };
@@ -36,7 +37,7 @@ class Backtrack {
  public:
   struct Limits {
     int steps = 50;
-    std::size_t bytes = 2 << 20;  // yields only to the newest two pictures
+    std::size_t bytes = 4 << 20;  // yields only to the newest two pictures
     int frames_per_second = 30;   // steps that come faster share a picture; 0 for no cap
   };
   struct Counts {

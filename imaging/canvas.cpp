@@ -169,13 +169,19 @@ struct Canvas::Impl {
     cairo_reset_clip(pen.get());
   }
 
-  // A long crash title takes smaller type and a third line before it is cut short.
+  // Before it is cut short, a crash title gets smaller type and a third line, and any caption may
+  // break inside a word.
   void SetCaption(const Overlay& overlay, int width) {
-    const auto fits = [&](double pixels, int lines) {
-      return type.Set(overlay.caption, {.width = width, .size = pixels * zoom, .lines = lines});
+    const auto fits = [&](double pixels, int lines, PangoWrapMode wrap) {
+      return type.Set(overlay.caption,
+                      {.width = width, .size = pixels * zoom, .lines = lines, .wrap = wrap});
     };
-    if (fits(16, 2) || !overlay.alarm || fits(14, 3)) return;
-    fits(12, 3);
+    if (fits(16, 2, PANGO_WRAP_WORD_CHAR)) return;
+    if (!overlay.alarm) {
+      fits(16, 2, PANGO_WRAP_CHAR);
+    } else if (!fits(14, 3, PANGO_WRAP_WORD_CHAR) && !fits(13, 3, PANGO_WRAP_CHAR)) {
+      fits(12, 3, PANGO_WRAP_CHAR);
+    }
   }
 
   double zoom;  // of text and touches, which would be lost beside a large picture

@@ -16,9 +16,9 @@ LibavPtr<AVCodecContext> NewEncoderContext(const char* name) {
 
 LibavPtr<AVCodecContext> NewH264Context(AVColorRange range) {
   auto context = NewEncoderContext("libx264");
-  CheckLibav(av_set_options_string(context->priv_data,
-                                   "preset=ultrafast,tune=zerolatency,forced-idr=1", "=", ","),
-             "set up x264");
+  CheckLibav(
+      av_set_options_string(context->priv_data, "preset=ultrafast,tune=zerolatency", "=", ","),
+      "set up x264");
   // A screen's sRGB, through the BT.601 matrix of both libyuv and JPEG.
   context->color_primaries = AVCOL_PRI_BT709;
   context->color_trc = AVCOL_TRC_IEC61966_2_1;
@@ -30,8 +30,9 @@ LibavPtr<AVCodecContext> NewH264Context(AVColorRange range) {
 }  // namespace
 
 Encoder Encoder::ForRing(Size size) {
-  // The ring asks for each key frame, because it knows their cost in bytes.
-  return {NewH264Context(AVCOL_RANGE_JPEG), size, AV_PIX_FMT_YUV420P, "qp=26,g=1000"};
+  // Key frames only. On screens they cost about as much time as predicted frames, and they let all
+  // rings share a thread's encoder, where one each would take 3 MB and fall out of the cache.
+  return {NewH264Context(AVCOL_RANGE_JPEG), size, AV_PIX_FMT_YUV420P, "qp=28,g=1"};
 }
 
 Encoder Encoder::ForMp4(Size size) {
@@ -54,9 +55,8 @@ Encoder::Encoder(LibavPtr<AVCodecContext> context, Size size, AVPixelFormat form
   CheckLibav(avcodec_open2(context_.get(), nullptr, nullptr), "open an encoder");
 }
 
-AVPacket& Encoder::Encode(AVFrame& picture, bool key) {
+AVPacket& Encoder::Encode(AVFrame& picture) {
   picture.pts = pictures_++;
-  picture.pict_type = key ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
   CheckLibav(avcodec_send_frame(context_.get(), &picture), "encode a picture");
   CheckLibav(avcodec_receive_packet(context_.get(), packet_.get()), "encode a picture");
   return *packet_;

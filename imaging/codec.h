@@ -9,7 +9,7 @@ namespace troop {
 // One thread at a time may call. Throws std::runtime_error.
 class Encoder {
  public:
-  // H.264 from full-range yuv420p, as JPEG has it. Each key frame carries its own headers.
+  // H.264 from full-range yuv420p, as JPEG has it. Every packet decodes on its own.
   static Encoder ForRing(Size size);
 
   // H.264 from limited-range yuv420p, which every player shows in its true colours.
@@ -18,8 +18,8 @@ class Encoder {
   // Whole PNG files from rgb24.
   static Encoder ForPng(Size size);
 
-  // The packet lasts until the next call. The first one is a key frame, whatever `key` says.
-  AVPacket& Encode(AVFrame& picture, bool key = false);
+  // The packet lasts until the next call.
+  AVPacket& Encode(AVFrame& picture);
 
   const AVCodecContext& context() const { return *context_; }
   Size size() const { return {context_->width, context_->height}; }
@@ -32,7 +32,7 @@ class Encoder {
   std::int64_t pictures_ = 0;
 };
 
-// Reads a ring's packets, in order from any key frame. Throws std::runtime_error.
+// Reads a ring's packets, in any order. Throws std::runtime_error.
 class Decoder {
  public:
   Decoder();

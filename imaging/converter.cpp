@@ -4,6 +4,9 @@
 
 #include <libyuv/convert.h>
 #include <libyuv/scale.h>
+#include <turbojpeg.h>
+
+#include "imaging/owned.h"
 
 namespace troop {
 namespace {
@@ -63,10 +66,12 @@ AVFrame* Converter::FromRgb(const std::uint8_t* pixels, Size size) {
 }
 
 AVFrame* Converter::FromJpeg(const std::uint8_t* jpeg, std::size_t length) {
+  // Never reused: after a damaged header, a reader refuses the next good file too.
+  const Owned<void, tjDestroy> reader(tjInitDecompress());
   Size size;
   int sampling = 0;
   int colours = 0;
-  if (tjDecompressHeader3(jpeg_reader_.get(), jpeg, length, &size.width, &size.height, &sampling,
+  if (tjDecompressHeader3(reader.get(), jpeg, length, &size.width, &size.height, &sampling,
                           &colours) != 0 ||
       !InRange(size)) {
     return nullptr;
@@ -76,13 +81,13 @@ AVFrame* Converter::FromJpeg(const std::uint8_t* jpeg, std::size_t length) {
   const Size fitted = HalveToFit(size);
   if (sampling == TJSAMP_420 && colours == TJCS_YCbCr && fitted == size) {
     AVFrame& to = Reserve(whole_, size);
-    const int status = tjDecompressToYUVPlanes(jpeg_reader_.get(), jpeg, length, to.data,
-                                               size.width, to.linesize, size.height, kJpegFlags);
+    const int status = tjDecompressToYUVPlanes(reader.get(), jpeg, length, to.data, size.width,
+                                               to.linesize, size.height, kJpegFlags);
     return status == 0 ? &to : nullptr;
   }
 
   rgb_.resize(RgbBytes(fitted));
-  const int status = tjDecompress2(jpeg_reader_.get(), jpeg, length, rgb_.data(), fitted.width, 0,
+  const int status = tjDecompress2(reader.get(), jpeg, length, rgb_.data(), fitted.width, 0,
                                    fitted.height, TJPF_RGB, kJpegFlags);
   return status == 0 ? FromRgb(rgb_.data(), fitted) : nullptr;
 }

@@ -3,11 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include <turbojpeg.h>
-
 #include "imaging/frame.h"
 #include "imaging/libav.h"
-#include "imaging/owned.h"
 
 namespace troop {
 
@@ -24,7 +21,6 @@ class Converter {
   AVFrame* FromJpeg(const std::uint8_t* jpeg, std::size_t length);
   AVFrame* Shrink(AVFrame& picture);
 
-  Owned<void, tjDestroy> jpeg_reader_{tjInitDecompress()};
   std::vector<std::uint8_t> rgb_;
   LibavPtr<AVFrame> whole_;
   LibavPtr<AVFrame> shrunk_;

@@ -1,5 +1,8 @@
 #include "imaging/encoder_threads.h"
 
+#include <algorithm>
+#include <atomic>
+
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
@@ -11,22 +14,32 @@ namespace {
 // A third of a normal thread's share of a busy core: actions go first, yet no cut starves.
 constexpr int kNiceness = 5;
 
+// Enough for hundreds of devices, and each thread holds an encoder.
+constexpr int kMaxThreads = 8;
+
 struct Pool {
   // Two even on one core, so that a slow receiver of a clip does not stop every ring.
-  int threads = tbb::info::default_concurrency() < 2 ? 2 : tbb::info::default_concurrency();
+  int cores = std::max(2, tbb::info::default_concurrency());
   // TBB keeps one place for a calling thread, but ours never join in.
   tbb::global_control allowance{tbb::global_control::max_allowed_parallelism,
-                                static_cast<std::size_t>(threads) + 1};
-  tbb::task_arena arena{threads, /*reserved_for_masters=*/0};
+                                static_cast<std::size_t>(cores) + 1};
+
+  // A task wakes all of an arena's threads, and each one spins for 0.1 ms before it sleeps again.
+  // So one thread takes what it can, and the others wake only while it is busy.
+  tbb::task_arena first{1, /*reserved_for_masters=*/0};
+  tbb::task_arena others{std::min(cores, kMaxThreads) - 1, /*reserved_for_masters=*/0};
+  std::atomic_flag first_busy;
 };
 
 }  // namespace
 
 void RunOnEncoderThread(EncoderTask& task) {
   static Pool& pool = *new Pool;  // never destroyed: its threads may outlast main
-  pool.arena.enqueue([&task] {
+  const bool first = !pool.first_busy.test_and_set();
+  (first ? pool.first : pool.others).enqueue([&task, first] {
     [[maybe_unused]] thread_local const int niceness = nice(kNiceness);  // per thread on Linux
     task.Run();
+    if (first) pool.first_busy.clear();
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "imaging/backtrack.h"
@@ -24,22 +25,15 @@ class StepRun {
   std::vector<Clip::Moment> moments_;
 };
 
-// Encoded pictures, each with its steps. It forgets a key frame together with the pictures that
-// depend on it, so it always decodes from its first. One thread at a time may call.
+// Recent key frames, each with its steps. One thread at a time may call.
 class Ring {
  public:
   explicit Ring(Backtrack::Limits limits) : limits_(limits) {}
 
-  // Whether the next packet should be a key frame.
-  bool WantsKey() const;
+  // `steps` began on `picture` or, without one, on the newest. Before the first, they are lost.
+  void Add(std::optional<Packet> picture, const StepRun& steps);
 
-  // The first packet must be a key frame.
-  void Add(Packet packet);
-
-  // These steps began on the newest picture. They are lost if there is none.
-  void Add(const StepRun& steps);
-
-  // The recent steps, then `last` on the newest picture.
+  // The ring's steps, then `last` on the newest picture.
   Clip Cut(Clip::Moment last) const;
 
  private:
@@ -48,15 +42,12 @@ class Ring {
     StepRun steps;
   };
 
-  std::size_t FirstShown() const;
-  std::size_t GroupEnd() const;
-  void Trim();
+  void Append(Packet picture);
+  bool MayForgetOldest() const;
 
   Backtrack::Limits limits_;
   std::deque<Entry> entries_;
   std::size_t bytes_ = 0;
-  std::size_t group_bytes_ = 0;  // since the newest key frame, and counting it
-  int group_pictures_ = 0;
 };
 
 }  // namespace troop

@@ -38,7 +38,6 @@ Typesetter::Typesetter()
   cairo_font_options_set_hint_style(options.get(), CAIRO_HINT_STYLE_SLIGHT);
   pango_cairo_context_set_font_options(context_.get(), options.get());
   pango_context_set_round_glyph_positions(context_.get(), FALSE);
-  pango_layout_set_wrap(layout_.get(), PANGO_WRAP_WORD_CHAR);
   pango_layout_set_ellipsize(layout_.get(), PANGO_ELLIPSIZE_END);
 
   // A hyphen inside a class name would mislead.
@@ -52,6 +51,7 @@ bool Typesetter::Set(std::string_view text, const Style& style) {
   pango_font_description_set_weight(font_.get(), style.weight);
   pango_layout_set_font_description(layout_.get(), font_.get());
   pango_layout_set_alignment(layout_.get(), style.alignment);
+  pango_layout_set_wrap(layout_.get(), style.wrap);
   pango_layout_set_width(layout_.get(), style.width * PANGO_SCALE);
   pango_layout_set_height(layout_.get(), -style.lines);
   pango_layout_set_text(layout_.get(), Printable(text).c_str(), -1);

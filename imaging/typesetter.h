@@ -18,6 +18,7 @@ class Typesetter {
     PangoWeight weight = PANGO_WEIGHT_NORMAL;
     PangoAlignment alignment = PANGO_ALIGN_LEFT;
     int lines = 1;
+    PangoWrapMode wrap = PANGO_WRAP_WORD_CHAR;
   };
 
   Typesetter();

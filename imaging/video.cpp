@@ -19,28 +19,22 @@ namespace {
 using namespace std::chrono_literals;
 
 void Validate(const Clip& clip) {
-  if (clip.packets.empty() || clip.moments.empty()) {
+  if (clip.moments.empty()) {
     throw std::runtime_error("cannot make a video: the device sent no picture");
   }
-  if (!clip.packets.front().key ||
-      !std::ranges::is_sorted(clip.moments, {}, &Clip::Moment::packet) ||
-      clip.moments.front().packet < 0 || clip.moments.back().packet >= std::ssize(clip.packets)) {
-    throw std::runtime_error("cannot make a video: the clip's moments do not match its pictures");
+  for (const Clip::Moment& moment : clip.moments) {
+    if (moment.packet < 0 || moment.packet >= std::ssize(clip.packets) ||
+        !clip.packets[moment.packet].key) {
+      throw std::runtime_error("cannot make a video: a step has no key frame");
+    }
   }
 }
 
-// Only a key frame can change the size.
-Size LargestShown(const Clip& clip) {
-  Decoder decoder;
+Size Largest(const std::vector<Packet>& packets) {
   Size largest;
-  int measured = -1;
-  for (const Clip::Moment& moment : clip.moments) {
-    int key = moment.packet;
-    while (!clip.packets[key].key) --key;
-    if (key == measured) continue;
-    measured = key;
-    const Size size = SizeOf(decoder.Decode(clip.packets[key]));
-    largest = {std::max(largest.width, size.width), std::max(largest.height, size.height)};
+  for (const Packet& packet : packets) {
+    largest = {std::max(largest.width, packet.size.width),
+               std::max(largest.height, packet.size.height)};
   }
   return largest;
 }
@@ -92,17 +86,18 @@ void WriteFile(const std::filesystem::path& path, const AVPacket& content) {
 void ExportClip(const Clip& clip, const std::function<Overlay(std::uint64_t step)>& overlay,
                 const std::filesystem::path& video, const std::filesystem::path& frames) {
   Validate(clip);
-  Canvas canvas(LargestShown(clip));
+  Canvas canvas(Largest(clip.packets));
   Mp4File mp4(video, canvas.size());
   Encoder png = Encoder::ForPng(canvas.size());
   const auto yuv = NewPicture(canvas.size(), AV_PIX_FMT_YUV420P);
   const auto rgb = NewPicture(canvas.size(), AV_PIX_FMT_RGB24);
 
   Decoder decoder;
-  const AVFrame* picture = &decoder.Decode(clip.packets.front());
-  int decoded = 0;
+  const AVFrame* picture = nullptr;
   for (std::size_t i = 0; i < clip.moments.size(); ++i) {
-    while (decoded < clip.moments[i].packet) picture = &decoder.Decode(clip.packets[++decoded]);
+    const int packet = clip.moments[i].packet;
+    if (i == 0 || packet != clip.moments[i - 1].packet)
+      picture = &decoder.Decode(clip.packets[packet]);
     canvas.Draw(*picture, MakeSlide(clip, i, overlay(clip.moments[i].step)));
     canvas.CopyToYuv(*yuv);
     mp4.Add(*yuv, TimeOnScreen(clip.moments.size() - 1 - i));
