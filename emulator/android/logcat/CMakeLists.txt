@@ -1,0 +1,1 @@
+troop_library(logcat PUBLIC troop_emulator)

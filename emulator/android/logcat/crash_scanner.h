@@ -13,6 +13,7 @@ struct LoggedFault {
 };
 
 // Every fault of any process in a saved log or tombstone, in the order of their first lines.
+// Throws BadInput if there are over 100,000.
 std::vector<LoggedFault> ScanLog(std::string_view text);
 
 }  // namespace troop::android

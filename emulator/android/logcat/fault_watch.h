@@ -26,8 +26,9 @@ class FaultWatch {
   // Returns how many bytes it consumed: whole entries only. Throws on a damaged stream.
   std::size_t Feed(std::string_view bytes, Time now);
 
-  // troop is about to stop the app, so the end of its present processes is no fault.
-  void ExpectKill();
+  // troop is about to stop the app, so the end of its present processes is no fault. Given the
+  // time, it can also tell what happened before the kill among lines that are still on their way.
+  void ExpectKill(Time now = {});
 
   // When the report that has begun will count as whole; empty if none has begun.
   std::optional<Time> Due() const;

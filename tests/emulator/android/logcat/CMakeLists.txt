@@ -1,0 +1,1 @@
+troop_tests(logcat troop_logcat nlohmann_json::nlohmann_json)

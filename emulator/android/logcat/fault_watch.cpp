@@ -1,0 +1,210 @@
+#include "emulator/android/logcat/fault_watch.h"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "emulator/android/logcat/app_processes.h"
+#include "emulator/android/logcat/binary_log.h"
+#include "emulator/android/logcat/recent_log.h"
+#include "emulator/android/logcat/report_assembler.h"
+#include "emulator/android/logcat/text_log.h"
+
+namespace troop::android {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kWaitForNextLine = 100ms;
+constexpr auto kWaitForAnrBody = 300ms;
+constexpr auto kWaitForExcuse = 200ms;  // the low-memory killer logs after it kills
+constexpr auto kLongestWait = 5s;       // unwinding a large process takes seconds
+
+// A crash handler often shows a message for three seconds before it exits.
+constexpr auto kOldestTraceOfDeath = 4s;
+
+constexpr std::size_t kReportsToRemember = 16;
+constexpr std::size_t kMostPending = 64;
+constexpr std::size_t kLongestDateLine = 32;
+constexpr int kMostReplayed = 4;  // one for each buffer
+
+// How long after its latest line a report counts as whole.
+std::chrono::milliseconds Patience(const Report& report) {
+  if (report.complete) return 0ms;
+  if (report.kind == FaultKind::kAnr && report.body.empty()) return kWaitForAnrBody;
+  if (report.kind == FaultKind::kNative && !report.has_frames && report.event.empty()) {
+    return kLongestWait;
+  }
+  return kWaitForNextLine;
+}
+
+}  // namespace
+
+class FaultWatch::Impl {
+ public:
+  explicit Impl(std::string package) : processes_(std::move(package)) {}
+
+  std::size_t Feed(std::string_view bytes, Time now) {
+    std::string_view rest = bytes;
+    if (!began_ && !ReadDate(rest, now)) return 0;
+    ForgetOthers(now);
+    for (std::string_view record; !(record = BinaryLog::FirstRecord(rest)).empty();) {
+      rest.remove_prefix(record.size());
+      const std::optional<LogEntry> entry = log_.Decode(record);
+      if (entry && !IsReplayed(*entry)) {
+        recent_.Add(record);
+        Add(*entry, now);
+      }
+    }
+    return bytes.size() - rest.size();
+  }
+
+  // The device's clock has moved on at least as far as ours since its last word arrived.
+  void ExpectKill(Time now) {
+    const Time::duration since = began_ ? std::max(now, heard_at_) - heard_at_ : 0s;
+    processes_.ExpectKill(device_time_ + std::chrono::floor<LogTime>(since));
+  }
+
+  std::optional<Time> Due() const {
+    std::optional<Time> due;
+    for (const Pending& each : pending_) {
+      if (IsFault(each)) due = std::min(each.due, due.value_or(each.due));
+    }
+    return due;
+  }
+
+  std::vector<Fault> Take(Time now) {
+    std::vector<Fault> faults;
+    for (auto each = pending_.begin(); each != pending_.end();) {
+      if (now >= each->due && IsFault(*each)) {
+        faults.push_back(Tell(*each->report));
+        each = pending_.erase(each);
+      } else {
+        ++each;
+      }
+    }
+    return faults;
+  }
+
+ private:
+  struct Pending {
+    std::shared_ptr<Report> report;
+    Time due;
+    Time deadline;
+  };
+
+  // Returns false until it has seen enough. No entry begins with two digits.
+  bool ReadDate(std::string_view& bytes, Time now) {
+    if (bytes.size() < 2) return false;
+    if (WholeNumber(bytes.substr(0, 2))) {
+      if (!Contains(bytes, "\n") && bytes.size() < kLongestDateLine) return false;
+      Cursor text(bytes);
+      Cursor date(text.Line());
+      device_time_ = ReadSeconds(date).value_or(LogTime());
+      live_from_ = device_time_;
+      date_error_ = live_from_ % 1s == 0s ? 1s : 0s;
+      heard_at_ = now;
+      bytes = text.rest();
+    }
+    return began_ = true;
+  }
+
+  // Only the first few are judged by their times, since the device's clock can be set back.
+  bool IsReplayed(const LogEntry& entry) {
+    if (replays_left_ == 0) return false;
+    const bool is_old = entry.time < live_from_ + std::exchange(date_error_, 0s);
+    replays_left_ = is_old ? replays_left_ - 1 : 0;
+    return is_old;
+  }
+
+  void Add(const LogEntry& entry, Time now) {
+    device_time_ = entry.time;
+    heard_at_ = now;
+    if (const auto death = processes_.Add(entry)) AddDeath(*death, entry, now);
+    const auto [report, is_new] = assembler_.Add(entry);
+    if (report == nullptr) return;
+    if (is_new) Await(report, now);
+    const auto each = std::ranges::find(pending_, report, &Pending::report);
+    if (each != pending_.end()) each->due = std::min(now + Patience(*report), each->deadline);
+  }
+
+  void AddDeath(const AppProcesses::Death& death, const LogEntry& entry, Time now) {
+    for (Pending& each : pending_) {
+      if (each.report->pid == death.pid) each.due = std::min(each.due, now + kWaitForNextLine);
+    }
+    if (!death.in_front || processes_.IsEndExplained(death.pid)) return;
+    Report report{.kind = FaultKind::kDeath, .pid = death.pid, .process = death.process};
+    report.body = recent_.LastTrace(death.pid, entry.time - kOldestTraceOfDeath);
+    report.event = fmt::format("{}: {}\n", entry.tag, entry.message);
+    report.summary.message = "the process ended with no report";
+    Await(std::make_shared<Report>(std::move(report)), now).due = now + kWaitForExcuse;
+  }
+
+  Pending& Await(std::shared_ptr<Report> report, Time now) {
+    if (pending_.size() == kMostPending) {
+      const auto other = std::ranges::find_if(pending_, [&](auto& each) { return !IsFault(each); });
+      pending_.erase(other == pending_.end() ? pending_.end() - 1 : other);
+    }
+    return pending_.emplace_back(Pending{std::move(report), now, now + kLongestWait});
+  }
+
+  // A report that seems to be another package's has until its deadline to prove otherwise.
+  void ForgetOthers(Time now) {
+    std::erase_if(pending_, [&](auto& each) { return now > each.deadline && !IsFault(each); });
+  }
+
+  // Asked again and again, since a later line may name the process or explain its end.
+  bool IsFault(const Pending& each) const {
+    const Report& report = *each.report;
+    if (processes_.NameOf(report).empty()) return false;
+    if (report.kind == FaultKind::kAnr) return true;
+    if (report.kind != FaultKind::kDeath) return !processes_.IsEndTold(report.pid);
+    return !processes_.IsEndExplained(report.pid) &&
+           std::ranges::none_of(pending_, [&](const Pending& other) {
+             return other.report->pid == report.pid && other.report->kind != FaultKind::kDeath &&
+                    other.report->kind != FaultKind::kAnr;
+           });
+  }
+
+  Fault Tell(Report& report) {
+    report.process = processes_.NameOf(report);
+    if (report.kind != FaultKind::kAnr) processes_.NoteEndTold(report.pid, report.process);
+    Fault fault = report.ToFault();
+    fault.log = recent_.Text();
+    return fault;
+  }
+
+  BinaryLog log_;
+  RecentLog recent_;
+  ReportAssembler assembler_{kReportsToRemember};
+  AppProcesses processes_;
+  std::deque<Pending> pending_;
+
+  bool began_ = false;
+  LogTime live_from_{};
+  LogTime date_error_{};  // an old `date` prints whole seconds
+  int replays_left_ = kMostReplayed;
+  LogTime device_time_{};  // of the last entry
+  Time heard_at_;          // when that arrived
+};
+
+FaultWatch::FaultWatch(std::string package) : impl_(std::make_unique<Impl>(std::move(package))) {}
+
+FaultWatch::~FaultWatch() = default;
+
+// logcat cannot start without replaying an entry, and the date tells which one is old.
+std::string FaultWatch::Command() {
+  return "date +%s.%N; exec logcat -B -b crash -b events -b system -b main -T 1";
+}
+
+std::size_t FaultWatch::Feed(std::string_view bytes, Time now) { return impl_->Feed(bytes, now); }
+
+void FaultWatch::ExpectKill(Time now) { impl_->ExpectKill(now); }
+
+std::optional<FaultWatch::Time> FaultWatch::Due() const { return impl_->Due(); }
+
+std::vector<Fault> FaultWatch::Take(Time now) { return impl_->Take(now); }
+
+}  // namespace troop::android

@@ -1,0 +1,301 @@
+#include "emulator/android/logcat/fault_watch.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <random>
+#include <sstream>
+#include <variant>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "emulator/android/logcat/crash_scanner.h"
+#include "emulator/text.h"
+#include "tests/emulator/android/logcat/log_samples.h"
+
+namespace troop::android {
+namespace {
+
+using namespace std::chrono_literals;
+using Value = std::variant<int, std::string>;
+
+const std::string kApp = "com.example.shopping";
+constexpr int kSystemPid = 5;
+constexpr int kDateSeconds = 1'798'884'000;  // 2 January 2027, 10:00 UTC
+
+template <typename Number>
+std::string Bytes(Number number) {
+  return {reinterpret_cast<const char*>(&number), sizeof number};
+}
+
+// A device's log, with the device's clock and ours. Both stand still unless a test moves them.
+class Watch : public ::testing::Test {
+ protected:
+  Watch() { watch_.Feed(fmt::format("{}.001000000\n", kDateSeconds), now_); }
+
+  std::string Record(int buffer, int pid, const std::string& payload) const {
+    const int milliseconds = static_cast<int>(device_time_.count());
+    const std::string header = Bytes(pid) + Bytes(pid) + Bytes(kDateSeconds + milliseconds / 1000) +
+                               Bytes(milliseconds % 1000 * 1'000'000) + Bytes(buffer) + Bytes(0);
+    return Bytes<std::uint16_t>(payload.size()) + Bytes<std::uint16_t>(header_size_) +
+           header.substr(0, header_size_ - 4) + payload;
+  }
+
+  std::string Error(int pid, std::string_view tag, std::string_view message) const {
+    return Record(4, pid, fmt::format("\6{}{}{}{}", tag, '\0', message, '\0'));
+  }
+
+  std::string LineByLine(int pid, std::string_view tag, std::string_view text) const {
+    std::string records;
+    std::istringstream lines{std::string(text)};
+    for (std::string line; std::getline(lines, line);) records += Error(pid, tag, line);
+    return records;
+  }
+
+  std::string Event(int tag, const std::vector<Value>& values) const {
+    std::string payload = Bytes(tag) + '\3' + static_cast<char>(values.size());
+    for (const Value& value : values) {
+      const auto* text = std::get_if<std::string>(&value);
+      payload +=
+          text ? '\2' + Bytes<int>(text->size()) + *text : '\0' + Bytes(std::get<int>(value));
+    }
+    return Record(2, kSystemPid, payload);
+  }
+
+  std::string Start(int pid, const std::string& name = kApp, int uid = 10'123) const {
+    return Event(30014, {0, pid, uid, name, "activity", "x"});
+  }
+  std::string Died(int pid, const std::string& name = kApp, int oom_adj = 0) const {
+    return Event(30011, {0, pid, name, oom_adj, 2});
+  }
+  std::string AmKill(int pid) const { return Event(30023, {0, pid, kApp, 0, "installPackageLI"}); }
+  std::string AmAnr(int pid) const { return Event(30008, {0, pid, kApp, 1, "Input timed out"}); }
+  std::string AmCrash(int pid, const std::string& type = "java.lang.IllegalStateException") const {
+    return Event(30039, {pid, 0, kApp, 1, type, "Aborted", "Cart.kt", 42, 0});
+  }
+  std::string Fatal(int pid, const std::string& name = kApp) const {
+    const std::string process = name.empty() ? "" : fmt::format("Process: {}, ", name);
+    return Error(
+        pid, "AndroidRuntime",
+        fmt::format("FATAL EXCEPTION: main\n{}PID: {}\n{}", process, pid, samples::kTrace));
+  }
+  std::string AnrIn(int pid) const {
+    return Error(kSystemPid, "ActivityManager",
+                 fmt::format("ANR in {}\nPID: {}\nReason: Input timed out\nLoad: 1", kApp, pid));
+  }
+  std::string Signal() const { return Error(100, "libc", samples::kSignal); }
+  std::string Tombstone() const { return LineByLine(9, "DEBUG", samples::kTombstone); }
+
+  void Feed(const std::string& bytes) { ASSERT_EQ(watch_.Feed(bytes, now_), bytes.size()); }
+
+  std::vector<Fault> After(std::chrono::milliseconds wait) {
+    device_time_ += wait;
+    return watch_.Take(now_ += wait);
+  }
+
+  // Feeds the bytes, waits for anything that could come of them, and gives "kind pid" of each.
+  std::string Outcome(const std::string& bytes) {
+    Feed(bytes);
+    std::vector<std::string> faults;
+    for (const Fault& fault : After(10s)) {
+      faults.push_back(fmt::format("{} {}", Name(fault.kind), fault.pid));
+    }
+    EXPECT_FALSE(watch_.Due());
+    return fmt::to_string(fmt::join(faults, ", "));
+  }
+
+  FaultWatch watch_{kApp};
+  FaultWatch::Time now_ = FaultWatch::Time() + 1h;
+  std::chrono::milliseconds device_time_ = 5ms;
+  int header_size_ = 28;
+};
+
+TEST_F(Watch, TellsAJavaCrashSoonAfterItsLastLine) {
+  Feed(Fatal(100));
+  EXPECT_EQ(watch_.Due(), now_ + 100ms);
+  EXPECT_TRUE(After(60ms).empty());
+  Feed(Error(100, "AndroidRuntime", "Caused by: a.Root: \xff"));
+  EXPECT_TRUE(After(60ms).empty());
+  const Fault fault = After(40ms).at(0);
+  EXPECT_EQ(fault.process, kApp);
+  EXPECT_EQ(fault.causes.back().message, "\uFFFD");
+  EXPECT_EQ(fault.TopAppFrame()->function, "com.example.shopping.Cart.pay");
+  EXPECT_EQ(Outcome(AmCrash(100) + Died(100)), "");
+}
+
+TEST_F(Watch, TellsACrashAtOnceAtItsEvent) {
+  Feed(Fatal(200) + AmCrash(200) + Signal() + Tombstone() + AmCrash(100, "Native crash"));
+  EXPECT_EQ(After(0ms).size(), 2);
+}
+
+TEST_F(Watch, GivesOneRichFaultWhateverTheOrderOfItsParts) {
+  std::vector parts = {Signal(), Tombstone(), AmCrash(100, "Native crash"), Died(100)};
+  std::ranges::sort(parts);
+  do {
+    FaultWatch watch(kApp);
+    for (const std::string& part : parts) watch.Feed(part + Error(7, "Noise", "noise"), now_);
+    const std::vector<Fault> faults = watch.Take(now_ + 1s);
+    ASSERT_EQ(faults.size(), 1);
+    EXPECT_EQ(faults[0].causes[0].type, "SIGSEGV");
+    EXPECT_EQ(faults[0].TopAppFrame()->file, "libshop.so");
+  } while (std::ranges::next_permutation(parts).found);
+}
+
+TEST_F(Watch, WaitsForATombstoneUntilItEnds) {
+  Feed(Signal());
+  EXPECT_TRUE(After(2s).empty());
+  Feed(Tombstone() + Error(3, "tombstoned", "Tombstone written to: tombstone_00"));
+  EXPECT_EQ(After(0ms).at(0).causes[0].stack.size(), 3);
+}
+
+TEST_F(Watch, GivesUpOnATombstoneAndRestoresTheCutName) {
+  Feed(Signal());
+  EXPECT_EQ(watch_.Due(), now_ + 5s);
+  EXPECT_EQ(After(5s).at(0).process, kApp);
+}
+
+TEST_F(Watch, TellsAnAnrPromptlyAndOnce) {
+  Feed(AmAnr(100));
+  EXPECT_EQ(After(300ms).at(0).causes[0].message, "Input timed out");
+  EXPECT_TRUE(After(20s).empty());
+  EXPECT_EQ(Outcome(AnrIn(100)), "");
+  Feed(AmAnr(100) + AnrIn(100));
+  EXPECT_NE(After(100ms).at(0).report.find("Load: 1"), std::string::npos);
+}
+
+TEST_F(Watch, CountsOnlyThePackagesOwnProcesses) {
+  EXPECT_EQ(Outcome(Fatal(1, kApp + "list") + Died(2, "com.example") + Fatal(3, "")), "");
+  EXPECT_EQ(Outcome(Fatal(4, kApp + ":sync")), "java 4");
+  EXPECT_EQ(Outcome(Start(6) + Fatal(6, "")), "java 6");
+  EXPECT_EQ(Outcome(Fatal(7, "") + AmCrash(7)), "java 7");
+  EXPECT_EQ(Outcome(Start(8) + Start(8, "other.app") + Fatal(8, "")), "");
+  EXPECT_EQ(Outcome(Error(9, "libc", "Fatal signal 6 (SIGABRT) in tid 9 (a.shopping:sync)")), "");
+  EXPECT_EQ(Outcome(Error(10, "libc", "Fatal signal 6 (SIGABRT) in tid 10 (e.shopping:sync)")),
+            "native 10");
+  EXPECT_EQ(Outcome(Signal() + Error(9, "DEBUG", "pid: 100, tid: 1 >>> org.example.shopping <<<")),
+            "");
+}
+
+TEST_F(Watch, TellsADeathInFrontWithTheTraceThatItsHandlerLogged) {
+  Feed(LineByLine(100, "System.err", "a.Handled\n\tat a.A.b(A.java:1)") +
+       LineByLine(100, "System.err", samples::kTrace) + Error(100, "Process", "Sending signal.") +
+       Error(7, "System.err", "b.Other\n\tat b.B.c(B.java:1)") + Died(100));
+  const Fault fault = After(200ms).at(0);
+  EXPECT_EQ(fault.kind, FaultKind::kDeath);
+  EXPECT_EQ(fault.causes.front().type, "java.lang.RuntimeException");
+  EXPECT_EQ(fault.TopAppFrame()->function, "com.example.shopping.Cart.pay");
+}
+
+TEST_F(Watch, BlamesNoOldTraceForADeath) {
+  EXPECT_EQ(Outcome(Error(100, "Shop", samples::kTrace)), "");
+  Feed(Died(100));
+  EXPECT_EQ(After(200ms).at(0).causes.at(0).type, "");
+}
+
+TEST_F(Watch, ExcusesDeathsThatAreTheSystemsDoing) {
+  EXPECT_EQ(Outcome(AmKill(1) + Died(1) + Died(2) + AmKill(2)), "");
+  EXPECT_EQ(Outcome(Died(3) + Error(8, "lowmemorykiller", "Kill '" + kApp + "' (3), uid 1")), "");
+  EXPECT_EQ(Outcome(Died(4, kApp, 900)), "");
+  EXPECT_EQ(Outcome(Start(6, kApp + ":parser", 99'001) + Died(6, kApp + ":parser")), "");
+  EXPECT_EQ(Outcome(Died(7, kApp + ":sandboxed_process0")), "");
+  EXPECT_EQ(Outcome(Start(1) + Died(1)), "death 1");
+}
+
+TEST_F(Watch, FollowsTheForegroundWhereADeathDoesNotTellIt) {
+  header_size_ = 24;
+  EXPECT_EQ(Outcome(Event(30043, {0, "launcher/.Home"}) + Event(30011, {0, 1, kApp})), "");
+  EXPECT_EQ(Outcome(Event(30043, {0, kApp + "/.Main"}) + Event(30011, {0, 2, kApp})), "death 2");
+}
+
+TEST_F(Watch, AnExpectedKillExcusesOnlyTheDeathsOfThoseAlive) {
+  Feed(Start(1) + Start(2));
+  watch_.ExpectKill();
+  EXPECT_EQ(Outcome(Died(1) + Died(3) + Fatal(2) + Died(2) + Start(4) + Died(4)),
+            "java 2, death 4");
+}
+
+TEST_F(Watch, AnExpectedKillSortsLateLinesByTheDevicesClock) {
+  Feed(Start(1));
+  After(1s);
+  const std::string before_the_kill = Died(1) + Start(2);
+  After(1s);
+  watch_.ExpectKill(now_);
+  After(1s);
+  EXPECT_EQ(Outcome(before_the_kill + Died(2) + Start(3) + Died(3)), "death 1, death 3");
+}
+
+TEST_F(Watch, SkipsTheEntryThatLogcatReplays) {
+  device_time_ = -60s;
+  const std::string old_crash = Fatal(1);
+  device_time_ = 5ms;
+  EXPECT_EQ(Outcome(old_crash + Fatal(2)), "java 2");
+  device_time_ = -60s;  // Somebody set the clock back.
+  EXPECT_EQ(Outcome(Fatal(3)), "java 3");
+}
+
+TEST_F(Watch, TakesADateWithoutNanoseconds) {
+  FaultWatch watch(kApp);
+  watch.Feed(fmt::format("{}.N\n", kDateSeconds) + Fatal(1) + Fatal(2), now_);
+  EXPECT_EQ(watch.Take(now_ + 1s).at(0).pid, 2);
+}
+
+TEST_F(Watch, TakesAStreamSplitAtEveryByte) {
+  FaultWatch watch(kApp);
+  std::string unread;
+  for (const char byte : fmt::format("{}.001\n", kDateSeconds) + Fatal(200) + Signal() +
+                             Event(2722, {1, 2}) + Tombstone() + AmAnr(300) + Died(400)) {
+    unread += byte;
+    unread.erase(0, watch.Feed(unread, now_));
+  }
+  EXPECT_EQ(unread, "");
+  const std::vector<Fault> faults = watch.Take(now_ + 1s);
+  ASSERT_EQ(faults.size(), 4);
+  // The log that goes with a fault reads back to the same faults, bar the death.
+  const std::vector<LoggedFault> scanned = ScanLog(faults[0].log);
+  ASSERT_EQ(scanned.size(), 3);
+  for (int i = 0; i < 3; ++i) EXPECT_EQ(scanned[i].fault.report, faults[i].report);
+}
+
+TEST_F(Watch, KeepsTheLastLinesAsThreadtime) {
+  for (int i = 0; i < 5000; ++i) Feed(Error(7, "Noise", fmt::to_string(i)));
+  Feed(Died(100));
+  const std::string log = After(1s).at(0).log;
+  EXPECT_EQ(std::ranges::count(log, '\n'), 400);
+  EXPECT_TRUE(log.ends_with(
+      "01-02 10:00:00.005     7     7 E Noise   : 4999\n"
+      "01-02 10:00:00.005     5     5 I am_proc_died: [0,100,com.example.shopping,0,2]\n"));
+}
+
+TEST_F(Watch, LosesNoFaultInAStormOfOthers) {
+  std::string storm;
+  for (int pid = 1000; pid < 1200; ++pid) storm += Fatal(pid, "other.app");
+  EXPECT_EQ(Outcome(storm + Fatal(100) + storm), "java 100");
+}
+
+TEST_F(Watch, RefusesAStreamThatIsNoLog) {
+  EXPECT_THROW(watch_.Feed("logcat: not found\n", now_), std::runtime_error);
+}
+
+TEST_F(Watch, SurvivesGarbageInsideEntries) {
+  const std::vector records = {Start(100), Fatal(100), AmCrash(100), Signal(),
+                               AmAnr(100), AnrIn(100), Died(100),    AmKill(100)};
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat
+  int told = 0;
+  for (int round = 0; round < 1000; ++round) {
+    std::string record = records[random() % records.size()];
+    for (int edit = 0; edit < 3; ++edit) {
+      record[4 + random() % (record.size() - 4)] = static_cast<char>(random());
+    }
+    Feed(record);
+    for (const Fault& fault : After(50ms)) {
+      const std::string text =
+          fault.process + fault.causes.at(0).message + fault.report + fault.log;
+      ASSERT_EQ(ValidUtf8(text), text);
+      ++told;
+    }
+  }
+  EXPECT_GT(told, 10);
+}
+
+}  // namespace
+}  // namespace troop::android
