@@ -1,0 +1,200 @@
+#include "emulator/android/adb.h"
+
+#include <charconv>
+#include <cstring>
+#include <ctime>
+#include <fstream>
+#include <sstream>
+
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+#include <endian.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include "emulator/android/patience.h"
+#include "emulator/android/shell_output.h"
+#include "emulator/child_process.h"
+#include "emulator/error.h"
+
+namespace troop::android {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kTransferPatience = 10min;
+
+// The server's framing: four hex digits of length, then the text.
+std::string ReceiveText(Socket& socket) {
+  const std::string digits = socket.Receive(4);
+  std::size_t length = 0;
+  if (std::from_chars(digits.data(), digits.data() + 4, length, 16).ptr != digits.data() + 4) {
+    throw std::runtime_error("what listens on adb's port is not an adb server");
+  }
+  return socket.Receive(length);
+}
+
+void Request(Socket& socket, std::string_view service) {
+  if (service.size() > 0xffff) throw std::runtime_error("a command is too long for adb");
+  socket.Send(fmt::format("{:04x}{}", service.size(), service));
+  if (socket.Receive(4) != "OKAY") throw std::runtime_error("adb: " + ReceiveText(socket));
+}
+
+std::string AskServer(int port, std::string_view service, const std::stop_token& stop = {}) {
+  Socket socket({.peer = "the adb server", .port = port, .patience = Adb::kPatience, .stop = stop});
+  Request(socket, service);
+  return ReceiveText(socket);
+}
+
+std::uint32_t ReceiveNumber(Socket& socket) {
+  std::uint32_t number = 0;
+  std::memcpy(&number, socket.Receive(sizeof number).data(), sizeof number);
+  return le32toh(number);
+}
+
+// A four-letter id, a little-endian number that is mostly the payload's length, and the payload.
+std::string SyncPacket(std::string id, std::uint32_t number, std::string_view payload = {}) {
+  number = htole32(number);
+  return id.append(reinterpret_cast<const char*>(&number), sizeof number).append(payload);
+}
+
+// Packets of an id byte, a little-endian length and data, up to the one with the exit status.
+ShellResult ReceiveShellV2(Socket& socket) {
+  constexpr char kExit = 3;
+  ShellResult result;
+  while (result.output.size() <= Socket::kMaxReply) {
+    const char id = socket.Receive(1)[0];
+    const std::string data = socket.Receive(ReceiveNumber(socket));
+    if (id == kExit) {
+      result.status = static_cast<unsigned char>(data[0]);
+      return result;
+    }
+    result.output += data;
+  }
+  throw std::runtime_error("a command on the device printed too much");
+}
+
+void ForEachBlock(std::istream& source, const std::function<void(std::string_view)>& use) {
+  std::string block(64 << 10, '\0');  // the most that a DATA packet takes
+  while (source.read(block.data(), std::ssize(block)).gcount() > 0) {
+    use(std::string_view(block).substr(0, source.gcount()));
+  }
+}
+
+}  // namespace
+
+std::filesystem::path FindAdb() {
+  if (const auto program = FindProgram({"adb"})) return *program;
+  throw std::runtime_error(
+      "adb is not on PATH: add the Android SDK's platform-tools, or run `apt install adb`");
+}
+
+void EnsureAdbServer(int port) {
+  if (IsListening(port)) return;
+  const ChildProcess adb({.command = {FindAdb(), "-P", std::to_string(port), "start-server"}});
+  if (!WaitFor([&] { return adb.ExitStatus().has_value(); }, Adb::kPatience) ||
+      !IsListening(port)) {
+    throw std::runtime_error(fmt::format(
+        "no adb server would start on port {0}: `adb -P {0} start-server` will say why", port));
+  }
+}
+
+std::map<std::string, std::string> ListDevices(int port) {
+  std::map<std::string, std::string> states;
+  std::istringstream lines(AskServer(port, "host:devices"));
+  for (std::string serial, state; getline(lines, serial, '\t') && getline(lines, state);) {
+    states[serial] = state;
+  }
+  return states;
+}
+
+std::string ShellLine(const std::vector<std::string>& words) {
+  std::string line;
+  for (std::string word : words) {
+    std::erase(word, '\0');
+    line += (line.empty() ? "'" : " '") + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
+  }
+  return line;
+}
+
+Adb::Adb(int port, std::string serial, std::stop_token stop)
+    : port_(port), serial_(std::move(serial)), stop_(std::move(stop)) {
+  const std::string features = AskServer(port_, "host-serial:" + serial_ + ":features", stop_);
+  for (const auto feature : absl::StrSplit(features, ',')) {
+    has_shell_v2_ |= feature == "shell_v2";
+    has_cmd_ |= feature == "cmd";
+  }
+}
+
+ShellResult Adb::Shell(const std::vector<std::string>& words,
+                       std::chrono::milliseconds patience) const {
+  const std::string service = (has_shell_v2_ ? "shell,v2,raw:" : "shell:") + ShellLine(words);
+  Socket socket = Open(service, words.front(), patience);
+  if (has_shell_v2_) return ReceiveShellV2(socket);
+  // The old shell runs on a terminal.
+  return {.output = absl::StrReplaceAll(socket.ReceiveToEnd(), {{"\r\n", "\n"}})};
+}
+
+Socket Adb::Exec(std::string_view line, std::chrono::milliseconds patience) const {
+  return Open(fmt::format("exec:{}", line), "exec", patience);
+}
+
+Socket Adb::ConnectAbstract(std::string_view name) const {
+  return Open(fmt::format("localabstract:{}", name), name, kPatience);
+}
+
+void Adb::Push(std::string_view bytes, std::string_view path, int mode) const {
+  std::istringstream source{std::string(bytes)};
+  Push(source, path, mode);
+}
+
+void Adb::Install(const std::filesystem::path& apk) const {
+  std::ifstream file(apk, std::ios::binary);
+  if (!file) throw BadInput(fmt::format("cannot read {}: {}", apk.string(), std::strerror(errno)));
+
+  std::string reply;
+  if (has_cmd_) {
+    const std::string size = std::to_string(file_size(apk));
+    Socket socket =
+        Exec(ShellLine({"cmd", "package", "install", "-r", "-t", "-S", size}), kTransferPatience);
+    ForEachBlock(file, [&](std::string_view block) { socket.Send(block); });
+    reply = socket.ReceiveToEnd();
+  } else {
+    const std::string copy = "/data/local/tmp/troop.apk";
+    Push(file, copy, 0644);
+    reply = Shell({"pm", "install", "-r", "-t", copy}, kTransferPatience).output;
+    Shell({"rm", "-f", copy});
+  }
+  if (("\n" + reply).find("\nSuccess") == std::string::npos) {
+    throw BadInput(fmt::format("{} refused {}: {}", serial_, apk.string(), Excerpt(reply)));
+  }
+}
+
+Socket Adb::Open(std::string_view service, std::string_view name,
+                 std::chrono::milliseconds patience) const {
+  Socket socket(
+      {.peer = fmt::format("adb {}", name), .port = port_, .patience = patience, .stop = stop_});
+  Request(socket, "host:transport:" + serial_);
+  Request(socket, service);
+  return socket;
+}
+
+void Adb::Push(std::istream& source, std::string_view path, int mode) const {
+  Socket socket = Open("sync:", "push", kTransferPatience);
+  const std::string target = fmt::format("{},{}", path, S_IFREG | mode);
+  socket.Send(SyncPacket("SEND", target.size(), target));
+  ForEachBlock(source, [&](std::string_view block) {
+    socket.Send(SyncPacket("DATA", block.size(), block));
+  });
+  socket.Send(SyncPacket("DONE", std::time(nullptr)));
+
+  const bool accepted = socket.Receive(4) == "OKAY";
+  const std::uint32_t length = ReceiveNumber(socket);
+  if (!accepted) {
+    throw std::runtime_error(
+        fmt::format("cannot push {}: {}", path, Excerpt(socket.Receive(length))));
+  }
+  socket.Send(SyncPacket("QUIT", 0));
+}
+
+}  // namespace troop::android

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emulator/android/socket.h"
+
+namespace troop::android {
+
+// Throws std::runtime_error, saying how to get it, if it is not installed.
+std::filesystem::path FindAdb();
+
+// Runs `adb start-server` unless a server listens on `port`. As with adb itself, it stays behind.
+void EnsureAdbServer(int port);
+
+// Each serial that the server knows, with its state, such as "device" or "offline".
+std::map<std::string, std::string> ListDevices(int port);
+
+// A command line that a shell splits into exactly these words. NUL bytes are left out.
+std::string ShellLine(const std::vector<std::string>& words);
+
+struct ShellResult {
+  std::string output;         // stdout and stderr, as they came
+  std::optional<int> status;  // devices before Android 7 give none
+
+  bool failed() const { return status.value_or(0) != 0; }
+};
+
+// One device, through the adb server's socket. Calls block and throw as a Socket's do. Messages
+// name a command's program only, since its arguments may be secret.
+class Adb {
+ public:
+  static constexpr std::chrono::seconds kPatience{30};
+
+  // Asks the device what it can do, so it throws if the device is missing or offline.
+  Adb(int port, std::string serial, std::stop_token stop = {});
+
+  ShellResult Shell(const std::vector<std::string>& words,
+                    std::chrono::milliseconds patience = kPatience) const;
+
+  // Raw bytes to and from a command, which ends when the socket closes.
+  Socket Exec(std::string_view line, std::chrono::milliseconds patience = kPatience) const;
+
+  Socket ConnectAbstract(std::string_view name) const;
+
+  void Push(std::string_view bytes, std::string_view path, int mode) const;
+
+  // Throws BadInput if the package manager refuses the file.
+  void Install(const std::filesystem::path& apk) const;
+
+ private:
+  Socket Open(std::string_view service, std::string_view name,
+              std::chrono::milliseconds patience) const;
+  void Push(std::istream& source, std::string_view path, int mode) const;
+
+  int port_;
+  std::string serial_;
+  std::stop_token stop_;
+  bool has_shell_v2_ = false;
+  bool has_cmd_ = false;
+};
+
+}  // namespace troop::android

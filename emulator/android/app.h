@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "emulator/android/adb.h"
+#include "emulator/device.h"
+
+namespace troop::android {
+
+// The tested app on one device, driven through the shell. Calls block.
+class App {
+ public:
+  // Waits for Android to boot and installs `apk`, if given. Throws BadInput if the package is not
+  // there or has nothing to launch.
+  App(Adb adb, std::string package, const std::filesystem::path& apk);
+
+  // Returns once the app has been launched on a display that is on.
+  void Reset(ResetKind kind) const;
+
+ private:
+  void CheckInstalled() const;
+  std::string FindLauncher() const;
+  void ClearData() const;
+  void Uncover() const;
+  void Launch() const;
+
+  Adb adb_;
+  std::string package_;
+  std::string launcher_;
+};
+
+}  // namespace troop::android

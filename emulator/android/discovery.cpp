@@ -1,0 +1,113 @@
+#include "emulator/android/discovery.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+#include <re2/re2.h>
+#include <unistd.h>
+
+#include "emulator/android/emulator_target.h"
+#include "emulator/error.h"
+#include "emulator/text.h"
+
+namespace troop::android {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<int> ParsePort(const std::string& text) {
+  int port = 0;
+  if (!absl::SimpleAtoi(text, &port) || port < 1 || port > 65535) return std::nullopt;
+  return port;
+}
+
+bool NamesLiveProcess(const fs::path& file) {
+  static const RE2 kName(R"(pid_([1-9]\d*)(?:_info)?\.ini)");
+  int pid = 0;
+  return RE2::FullMatch(file.filename().string(), kName, &pid) &&
+         (kill(pid, 0) == 0 || errno == EPERM);
+}
+
+std::map<std::string, std::string> ReadIni(const fs::path& file) {
+  std::map<std::string, std::string> values;
+  try {
+    const std::string text = ReadFile(file, 1 << 20);
+    for (const auto line : absl::StrSplit(text, '\n')) {
+      // A token ends in '='.
+      const std::pair<absl::string_view, absl::string_view> entry =
+          absl::StrSplit(line, absl::MaxSplits('=', 1));
+      values.emplace(absl::StripAsciiWhitespace(entry.first),
+                     absl::StripAsciiWhitespace(entry.second));
+    }
+  } catch (const BadInput&) {
+    return {};  // its emulator has just exited, or is another user's
+  }
+  return values;
+}
+
+std::string Variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path DiscoveryRoot() {
+  if (const auto runtime = Variable("XDG_RUNTIME_DIR"); !runtime.empty()) return runtime;
+  if (const auto runtime = fmt::format("/run/user/{}", getuid()); fs::exists(runtime)) {
+    return runtime;
+  }
+  if (const auto home = Variable("ANDROID_EMULATOR_HOME"); !home.empty()) return home;
+  return fs::path(Variable("HOME")) / ".android";
+}
+
+}  // namespace
+
+Host Host::FromEnvironment() {
+  const std::string setting = Variable("ANDROID_ADB_SERVER_PORT");
+  const std::optional<int> port = setting.empty() ? 5037 : ParsePort(setting);
+  if (!port) throw BadInput("ANDROID_ADB_SERVER_PORT must be a port, from 1 to 65535");
+  return {.adb_port = *port,
+          .discovery = DiscoveryRoot() / "avd/running",
+          .console_token = fs::path(Variable("HOME")) / ".emulator_console_auth_token"};
+}
+
+std::optional<Endpoint> ReadDiscoveryFile(const fs::path& file) {
+  std::error_code missing;
+  if (!NamesLiveProcess(file) || !is_regular_file(file, missing)) return std::nullopt;
+  auto values = ReadIni(file);
+  const auto console_port = ParsePort(values["port.serial"]);
+  const auto grpc_port = ParsePort(values["grpc.port"]);
+  const std::string& token = values["grpc.token"];
+  // gRPC aborts on a header that is not printable.
+  if (!console_port || !grpc_port || !std::ranges::all_of(token, absl::ascii_isgraph)) {
+    return std::nullopt;
+  }
+  return Endpoint{*console_port, *grpc_port, token};
+}
+
+std::map<std::string, Endpoint> Discover(const fs::path& folder) {
+  // A stale file's pid may have been reused, so of two files for one port the newer counts.
+  std::multimap<fs::file_time_type, fs::path> files;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    files.emplace(entry.last_write_time(missing), entry.path());
+  }
+  std::map<std::string, Endpoint> endpoints;
+  for (const auto& [time, file] : files) {
+    if (const auto endpoint = ReadDiscoveryFile(file)) {
+      endpoints[fmt::format("emulator-{}", endpoint->console_port)] = *endpoint;
+    }
+  }
+  return endpoints;
+}
+
+std::optional<int> ConsolePort(const std::string& serial) {
+  constexpr std::string_view kPrefix = "emulator-";
+  return serial.starts_with(kPrefix) ? ParsePort(serial.substr(kPrefix.size())) : std::nullopt;
+}
+
+}  // namespace troop::android

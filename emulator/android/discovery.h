@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace troop::android {
+
+// What a running emulator publishes about itself.
+struct Endpoint {
+  int console_port = 0;
+  int grpc_port = 0;
+  std::string token;  // empty if it asks for none; a secret
+};
+
+// Empty if the file is not pid_N.ini or pid_N_info.ini, is incomplete, or outlived its emulator.
+std::optional<Endpoint> ReadDiscoveryFile(const std::filesystem::path& file);
+
+// The running emulators in a folder of such files, by serial.
+std::map<std::string, Endpoint> Discover(const std::filesystem::path& folder);
+
+// The N of "emulator-N". Any other serial is not an emulator's.
+std::optional<int> ConsolePort(const std::string& serial);
+
+}  // namespace troop::android

@@ -1,0 +1,211 @@
+#include "emulator/android/emulator_device.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "emulator/android/agent_guest.h"
+#include "emulator/android/app.h"
+#include "emulator/android/frame_stream.h"
+#include "emulator/android/log_follower.h"
+#include "emulator/android/sequencer.h"
+#include "emulator/android/shell_guest.h"
+
+namespace troop::android {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+// Tells a part that dies now and then from one that cannot live.
+class Revivals {
+ public:
+  bool Allow() {
+    const Clock::time_point now = Clock::now();
+    in_a_row_ = now - std::exchange(last_, now) < 2min ? in_a_row_ + 1 : 1;
+    return in_a_row_ <= 3;
+  }
+
+ private:
+  Clock::time_point last_;
+  int in_a_row_ = 0;
+};
+
+class EmulatorDevice : public Device {
+ public:
+  EmulatorDevice(std::shared_ptr<Fleet> fleet, EmulatorTarget target, std::string serial,
+                 const Endpoint& endpoint)
+      : fleet_(std::move(fleet)),
+        target_(std::move(target)),
+        info_{.serial = std::move(serial), .package = target_.package},
+        channel_(fleet_->rpc, endpoint),
+        threads_(fleet_->reactor, std::bind_front(&EmulatorDevice::Lose, this)) {}
+
+  ~EmulatorDevice() override {
+    threads_.Close([this] {
+      sequencer_.reset();
+      touchscreen_.reset();
+      frames_.reset();
+      log_.reset();
+    });
+  }
+
+  const DeviceInfo& info() const override { return info_; }
+
+  void Perform(Ticket ticket, const Action& action) override {
+    threads_.Post([this, ticket, action = action]() mutable {
+      if (Usable()) sequencer_->Perform(ticket, std::move(action));
+    });
+  }
+
+  void Read(Ticket ticket) override {
+    threads_.Post([this, ticket] {
+      if (Usable()) sequencer_->Read(ticket);
+    });
+  }
+
+  void Reset(Ticket ticket, ResetKind kind) override {
+    if (!target_.may_clear_data) kind = std::min(kind, ResetKind::kRestart);
+    threads_.PostBlocking([this, ticket, kind] {
+      if (!app_) Connect();
+      threads_.Post([this, ticket, kind] { BeginReset(ticket, kind); });
+    });
+  }
+
+ private:
+  // On the device's own thread.
+
+  void Connect() {
+    adb_.emplace(target_.host.adb_port, info_.serial, threads_.stop());
+    const Touchscreen::Traits traits = Touchscreen::Probe(channel_, threads_.stop());
+    App app(*adb_, target_.package, target_.apk);
+    std::unique_ptr<FrameStream> frames;
+    if (listener().on_frame) {
+      frames = std::make_unique<FrameStream>(channel_, listener().on_frame, threads_.stop());
+    }
+    fleet_->reactor.Call([&] { Assemble(traits, std::move(frames)); });
+    app_ = std::move(app);
+    StartLog();
+    StartGuest();
+  }
+
+  void StartLog() {
+    Socket log = adb_->Exec(FaultWatch::Command());
+    fleet_->reactor.Call([&] { log_->Follow(std::move(log)); });
+  }
+
+  void StartGuest() {
+    try {
+      StartedAgent agent = StartAgent(*adb_);
+      fleet_->reactor.Call([&] {
+        sequencer_->SetGuest(std::make_unique<AgentGuest>(
+            fleet_->reactor, std::move(agent), std::bind_front(&EmulatorDevice::AgentDied, this)));
+      });
+    } catch (const std::runtime_error& error) {
+      FallBack(fmt::format("did not start ({})", error.what()));
+    }
+  }
+
+  void FallBack(const std::string& why) {
+    adb_->Shell({"echo"});  // throws if the whole device is gone, which is not the agent's failing
+    std::call_once(fleet_->fallback_warning, [&] {
+      spdlog::warn("The agent on {} {}. Using `uiautomator dump`, which is far slower.",
+                   info_.serial, why);
+    });
+    fleet_->reactor.Call(
+        [&] { sequencer_->SetGuest(std::make_unique<ShellGuest>(threads_, *adb_)); });
+  }
+
+  // On the reactor.
+
+  void Assemble(Touchscreen::Traits traits, std::unique_ptr<FrameStream> frames) {
+    const auto emit = std::bind_front(&EmulatorDevice::Emit, this);
+    frames_ = std::move(frames);
+    log_.emplace(fleet_->reactor, target_.package,
+                 LogFollower::Listener{emit, std::bind_front(&EmulatorDevice::LogEnded, this)});
+    touchscreen_.emplace(
+        threads_, channel_, traits,
+        Touchscreen::Listener{.on_idle = [this] { sequencer_->Advance(); },
+                              .on_failure = [this](std::string why) { Lose({std::move(why)}); }});
+    const auto turn_frames = [this](int quarter_turns) {
+      if (frames_) frames_->SetRotation(quarter_turns);
+    };
+    sequencer_.emplace(fleet_->reactor, *touchscreen_, traits.panel,
+                       Sequencer::Listener{emit, turn_frames});
+  }
+
+  void BeginReset(Ticket ticket, ResetKind kind) {
+    const auto reset = [this, ticket, kind] {
+      if (lost_) return;
+      threads_.PostBlocking([this, ticket, kind] {
+        app_->Reset(kind);
+        threads_.Post([this, ticket, kind] { Emit(ResetDone{ticket, kind}); });
+      });
+    };
+    kind == ResetKind::kResume ? reset() : log_->BeforeKill(reset);
+  }
+
+  void AgentDied(const std::string& reason) {
+    sequencer_->SetGuest(nullptr);
+    if (lost_) return;
+    threads_.PostBlocking([this, reason, again = agent_revivals_.Allow()] {
+      again ? StartGuest() : FallBack(fmt::format("keeps failing ({})", reason));
+    });
+  }
+
+  // Without the log, crashes would go unseen.
+  void LogEnded(std::string_view reason) {
+    if (lost_) return;
+    if (!log_revivals_.Allow()) return Lose({fmt::format("logcat keeps ending ({})", reason)});
+    threads_.PostBlocking([this] { StartLog(); });
+  }
+
+  bool Usable() {
+    if (!sequencer_) Lose({"it was used before its first reset"});
+    return !lost_;
+  }
+
+  void Lose(DeviceLost lost) {
+    if (std::exchange(lost_, true)) return;
+    if (log_) {
+      for (Fault& fault : log_->TakeUnfinished()) listener().on_event(std::move(fault));
+    }
+    listener().on_event(std::move(lost));
+  }
+
+  void Emit(DeviceEvent event) {
+    if (!lost_) listener().on_event(std::move(event));
+  }
+
+  const std::shared_ptr<Fleet> fleet_;
+  const EmulatorTarget target_;
+  const DeviceInfo info_;
+  RpcChannel channel_;
+
+  // The device's own thread uses these.
+  std::optional<Adb> adb_;
+  std::optional<App> app_;
+
+  // The reactor uses these.
+  std::unique_ptr<FrameStream> frames_;
+  std::optional<LogFollower> log_;
+  std::optional<Touchscreen> touchscreen_;
+  std::optional<Sequencer> sequencer_;
+  Revivals agent_revivals_;
+  Revivals log_revivals_;
+  bool lost_ = false;
+
+  DeviceThreads threads_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> MakeEmulatorDevice(std::shared_ptr<Fleet> fleet,
+                                           const EmulatorTarget& target, const std::string& serial,
+                                           const Endpoint& endpoint) {
+  return std::make_unique<EmulatorDevice>(std::move(fleet), target, serial, endpoint);
+}
+
+}  // namespace troop::android

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "emulator/android/discovery.h"
+#include "emulator/android/emulator_target.h"
+#include "emulator/android/rpc.h"
+#include "emulator/device.h"
+#include "emulator/reactor.h"
+
+namespace troop::android {
+
+// What all devices of a target share.
+struct Fleet {
+  RpcThread rpc;
+  Reactor reactor;
+  std::once_flag fallback_warning;
+};
+
+std::unique_ptr<Device> MakeEmulatorDevice(std::shared_ptr<Fleet> fleet,
+                                           const EmulatorTarget& target, const std::string& serial,
+                                           const Endpoint& endpoint);
+
+}  // namespace troop::android

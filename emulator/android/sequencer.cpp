@@ -1,0 +1,136 @@
+#include "emulator/android/sequencer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace troop::android {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+Sequencer::Sequencer(Reactor& reactor, Touchscreen& touchscreen, Size panel, Listener listener)
+    : touchscreen_(touchscreen),
+      listener_(std::move(listener)),
+      display_{.size = panel},
+      gesture_timer_(reactor),
+      ledger_timer_(reactor) {}
+
+void Sequencer::SetGuest(std::unique_ptr<Guest> guest) {
+  guest_ = std::move(guest);
+  pinging_ = false;
+  Report(ledger_.Abandon());
+  for (const Ticket ticket : std::exchange(typing_, {})) listener_.on_event(ActionDone{ticket});
+  if (const auto ticket = std::exchange(reading_, {})) listener_.on_event(ScreenRead{*ticket});
+  Advance();
+}
+
+void Sequencer::Perform(Ticket ticket, Action action) {
+  const bool aimed = IsGesture(action.kind) || action.kind == ActionKind::kText;
+  if (aimed && action.strokes.empty()) return listener_.on_event(ActionDone{ticket});
+  waiting_.push_back({ticket, std::move(action)});
+  Advance();
+}
+
+void Sequencer::Read(Ticket ticket) {
+  waiting_.push_back({ticket});
+  Advance();
+}
+
+void Sequencer::Advance() {
+  while (!waiting_.empty() && !MustWait(waiting_.front())) {
+    const Call call = std::move(waiting_.front());
+    waiting_.pop_front();
+    if (!call.action) {
+      BeginRead(call.ticket);
+    } else if (IsGesture(call.action->kind)) {
+      BeginGesture(call.ticket, *call.action);
+    } else {
+      BeginTyping(call.ticket, *call.action);
+    }
+  }
+}
+
+bool Sequencer::MustWait(const Call& call) {
+  if (!guest_ || !gesture_.empty()) return true;
+  // A touch takes another way into Android than a key does, and could overtake it.
+  if (call.action && IsGesture(call.action->kind)) return !typing_.empty();
+  if (!touchscreen_.idle()) return true;
+  if (guest_->counts_releases() || ledger_.empty()) return false;
+  // With no barrier to hold this call back, a round trip after the touches has to.
+  Ping();
+  return true;
+}
+
+void Sequencer::BeginGesture(Ticket ticket, const Action& action) {
+  gesture_ = PlanGesture(action);
+  gesture_start_ = Clock::now();
+  ledger_.Add(ticket, CountReleases(gesture_));
+  ContinueGesture();
+  if (!watching_ledger_) WatchLedger();
+}
+
+void Sequencer::ContinueGesture() {
+  const auto now = gesture_.front().at;
+  const auto later =
+      std::ranges::find_if(gesture_, [&](const TouchStep& step) { return step.at > now; });
+  touchscreen_.Send({gesture_.begin(), later}, display_);
+  gesture_.erase(gesture_.begin(), later);
+  if (gesture_.empty()) return;
+  gesture_timer_.After(gesture_start_ + gesture_.front().at - Clock::now(), [this] {
+    ContinueGesture();
+    Advance();
+  });
+}
+
+void Sequencer::BeginTyping(Ticket ticket, const Action& action) {
+  typing_.push_back(ticket);
+  const TouchLedger::Barrier barrier = ledger_.TakeBarrier();
+  guest_->Type(barrier.releases, action, [this, barrier, ticket](const Guest::Answer& answer) {
+    Report(ledger_.Settle(barrier, answer.releases));
+    std::erase(typing_, ticket);
+    listener_.on_event(ActionDone{ticket, answer.delivered});
+    Advance();
+  });
+}
+
+void Sequencer::BeginRead(Ticket ticket) {
+  reading_ = ticket;
+  const TouchLedger::Barrier barrier = ledger_.TakeBarrier();
+  guest_->Read(barrier.releases, [this, barrier, ticket](Guest::Answer answer) {
+    Report(ledger_.Settle(barrier, answer.releases));
+    if (answer.screen.status == ScreenRead::Status::kChanged) {
+      display_ = ReadDisplay(answer.screen.xml, display_);
+      listener_.on_rotation(display_.rotation);
+    }
+    reading_.reset();
+    answer.screen.ticket = ticket;
+    listener_.on_event(std::move(answer.screen));
+  });
+}
+
+void Sequencer::Ping() {
+  if (std::exchange(pinging_, true)) return;
+  const TouchLedger::Barrier barrier = ledger_.TakeBarrier();
+  guest_->Ping(barrier.releases, [this, barrier](const Guest::Answer& answer) {
+    pinging_ = false;
+    Report(ledger_.Settle(barrier, answer.releases));
+    Advance();
+  });
+}
+
+// Gestures that no read follows must be answered too.
+void Sequencer::WatchLedger() {
+  watching_ledger_ = !ledger_.empty();
+  if (!watching_ledger_) return;
+  ledger_timer_.After(1s, [this, decided = ledger_.decided()] {
+    const bool stalled = !ledger_.empty() && ledger_.decided() == decided && !reading_;
+    if (stalled && guest_ && gesture_.empty() && touchscreen_.idle()) Ping();
+    WatchLedger();
+  });
+}
+
+void Sequencer::Report(const std::vector<ActionDone>& verdicts) const {
+  for (const ActionDone& verdict : verdicts) listener_.on_event(verdict);
+}
+
+}  // namespace troop::android

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "emulator/android/guest.h"
+#include "emulator/android/touch_ledger.h"
+#include "emulator/android/touchscreen.h"
+#include "emulator/device.h"
+#include "emulator/reactor.h"
+
+namespace troop::android {
+
+// Keeps actions and reads in order, although touches go to the emulator and the rest to the guest,
+// and answers each of them. It lives on the reactor.
+class Sequencer {
+ public:
+  struct Listener {
+    std::function<void(DeviceEvent)> on_event;
+    std::function<void(int quarter_turns)> on_rotation;  // with each new tree
+  };
+
+  Sequencer(Reactor& reactor, Touchscreen& touchscreen, Size panel, Listener listener);
+
+  // Gives up whatever the last guest had not answered. Without a guest, calls wait.
+  void SetGuest(std::unique_ptr<Guest> guest);
+
+  void Perform(Ticket ticket, Action action);
+  void Read(Ticket ticket);
+
+  // Starts every call whose turn has come.
+  void Advance();
+
+ private:
+  struct Call {
+    Ticket ticket;
+    std::optional<Action> action;  // empty for a read
+  };
+
+  bool MustWait(const Call& call);
+  void BeginGesture(Ticket ticket, const Action& action);
+  void ContinueGesture();
+  void BeginTyping(Ticket ticket, const Action& action);
+  void BeginRead(Ticket ticket);
+  void Ping();
+  void WatchLedger();
+  void Report(const std::vector<ActionDone>& verdicts) const;
+
+  Touchscreen& touchscreen_;
+  Listener listener_;
+  Display display_;
+  std::unique_ptr<Guest> guest_;
+  std::deque<Call> waiting_;
+
+  std::vector<TouchStep> gesture_;  // the steps still to come
+  std::chrono::steady_clock::time_point gesture_start_;
+  Timer gesture_timer_;
+
+  TouchLedger ledger_;
+  Timer ledger_timer_;
+  bool watching_ledger_ = false;
+
+  // What the guest has yet to answer.
+  std::deque<Ticket> typing_;
+  std::optional<Ticket> reading_;
+  bool pinging_ = false;
+};
+
+}  // namespace troop::android

@@ -1,0 +1,121 @@
+#include "emulator/android/shell_guest.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include <absl/strings/ascii.h>
+#include <pugixml.hpp>
+
+#include "emulator/android/display.h"
+#include "emulator/android/shell_output.h"
+
+namespace troop::android {
+namespace {
+
+constexpr auto kDumpPath = "/data/local/tmp/troop-screen.xml";
+constexpr std::size_t kMaxText = 500;  // old devices take 4 kB in one command
+
+// After a failure the last dump's file is still there, and the exit status is still 0.
+bool LoadDump(const Adb& adb, pugi::xml_document& document) {
+  const std::string said = adb.Shell({"uiautomator", "dump", kDumpPath}).output;
+  if (said.find("dumped to") == std::string::npos) return false;
+  const std::string xml = adb.Shell({"cat", kDumpPath}).output;
+  adb.Shell({"rm", "-f", kDumpPath});  // it may hold what was typed
+  return document.load_buffer(xml.data(), xml.size()) && !document.child("hierarchy").empty();
+}
+
+// Adds what the agent would have said about the display.
+void Annotate(const Adb& adb, pugi::xml_node hierarchy) {
+  const auto set = [&](const char* name, const auto& value) {
+    hierarchy.remove_attribute(name);
+    hierarchy.append_attribute(name) = value;
+  };
+  if (const auto size = ParseSize(adb.Shell({"wm", "size"}).output)) {
+    const Size turned = Turned(*size, hierarchy.attribute("rotation").as_int());
+    set("width", turned.width);
+    set("height", turned.height);
+  }
+  if (const auto density = ParseDensity(adb.Shell({"wm", "density"}).output)) {
+    set("density", *density);
+  }
+  const std::string activities = adb.Shell({"dumpsys", "activity", "activities"}).output;
+  if (const auto activity = ParseResumedActivity(activities)) set("activity", activity->c_str());
+  if (const auto locked = ParseLocked(activities)) set("locked", *locked);
+}
+
+}  // namespace
+
+ShellGuest::ShellGuest(DeviceThreads& threads, Adb adb) : threads_(threads), adb_(std::move(adb)) {}
+
+void ShellGuest::Read(std::uint32_t /*barrier*/, OnAnswer on_answer) {
+  Run([this] { return Answer{.screen = Dump()}; }, std::move(on_answer));
+}
+
+void ShellGuest::Type(std::uint32_t /*barrier*/, const Action& action, OnAnswer on_answer) {
+  const auto type = [this, action] {
+    return Answer{.delivered =
+                      action.kind == ActionKind::kText
+                          ? SetText(action.strokes.front().from, action.text)
+                          : Input({"keyevent", std::to_string(static_cast<int>(action.key))})};
+  };
+  Run(type, std::move(on_answer));
+}
+
+void ShellGuest::Ping(std::uint32_t /*barrier*/, OnAnswer on_answer) {
+  const auto ping = [this] {
+    adb_.Shell({"echo"});
+    return Answer{};
+  };
+  Run(ping, std::move(on_answer));
+}
+
+void ShellGuest::Run(std::function<Answer()> work, OnAnswer on_answer) {
+  threads_.PostBlocking([this, work = std::move(work), on_answer = std::move(on_answer)] {
+    threads_.Post(std::bind_front(on_answer, work()));
+  });
+}
+
+ScreenRead ShellGuest::Dump() {
+  pugi::xml_document document;
+  const bool dumped = LoadDump(adb_, document);
+  const bool awake = ParseAwake(adb_.Shell({"dumpsys", "power"}).output).value_or(true);
+  if (!dumped && awake) return {.status = ScreenRead::Status::kUnavailable};
+  // A display that is off may have no tree, and the caller must still learn to wake it.
+  if (!dumped) document.load_string("<hierarchy/>");
+
+  pugi::xml_node hierarchy = document.child("hierarchy");
+  Annotate(adb_, hierarchy);
+  hierarchy.append_attribute("awake") = awake;
+
+  longest_field_ = 0;
+  for (const pugi::xpath_node& field :
+       document.select_nodes("//node[@password='true' or contains(@class, 'EditText') or "
+                             "contains(@class, 'AutoComplete')]")) {
+    pugi::xml_attribute text = field.node().attribute("text");
+    longest_field_ = std::max(longest_field_, std::string_view(text.value()).size());
+    if (field.node().attribute("password").as_bool()) text = "";
+  }
+
+  std::ostringstream xml;
+  document.save(xml, "", pugi::format_raw);
+  if (xml.view() == last_xml_) return {.status = ScreenRead::Status::kUnchanged, .settled = true};
+  last_xml_ = xml.view();
+  return {.status = ScreenRead::Status::kChanged, .settled = true, .xml = last_xml_};
+}
+
+bool ShellGuest::SetText(Point field, std::string text) const {
+  constexpr auto kMoveToEnd = "123";
+  std::vector<std::string> erase = {"keyevent", kMoveToEnd};
+  erase.insert(erase.end(), std::min(longest_field_, kMaxText),
+               std::to_string(static_cast<int>(Key::kBackspace)));
+  std::erase_if(text, std::not_fn(absl::ascii_isprint));
+  return Input({"tap", std::to_string(field.x), std::to_string(field.y)}) && Input(erase) &&
+         (text.empty() || Input({"text", text.substr(0, kMaxText)}));
+}
+
+bool ShellGuest::Input(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), "input");
+  return !adb_.Shell(arguments).failed();
+}
+
+}  // namespace troop::android

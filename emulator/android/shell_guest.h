@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "emulator/android/adb.h"
+#include "emulator/android/device_threads.h"
+#include "emulator/android/guest.h"
+
+namespace troop::android {
+
+// Stands in for the agent with `uiautomator dump` and `input`. It is slow, sees only the active
+// window and types only ASCII. Destroy it only once `threads` has stopped its blocking work.
+class ShellGuest : public Guest {
+ public:
+  ShellGuest(DeviceThreads& threads, Adb adb);
+
+  bool counts_releases() const override { return false; }
+  void Read(std::uint32_t barrier, OnAnswer on_answer) override;
+  void Type(std::uint32_t barrier, const Action& action, OnAnswer on_answer) override;
+  void Ping(std::uint32_t barrier, OnAnswer on_answer) override;
+
+ private:
+  void Run(std::function<Answer()> work, OnAnswer on_answer);
+
+  // These block, and they alone use the members after `threads_`.
+  ScreenRead Dump();
+  bool SetText(Point field, std::string text) const;
+  bool Input(std::vector<std::string> arguments) const;
+
+  DeviceThreads& threads_;
+  Adb adb_;
+  std::string last_xml_;
+  std::size_t longest_field_ = 0;
+};
+
+}  // namespace troop::android

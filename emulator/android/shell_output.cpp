@@ -1,0 +1,109 @@
+#include "emulator/android/shell_output.h"
+
+#include <absl/strings/ascii.h>
+#include <re2/re2.h>
+
+#include "emulator/text.h"
+
+namespace troop::android {
+namespace {
+
+std::string Component(const std::string& package, const std::string& name) {
+  return package + '/' + (name.starts_with('.') ? package : "") + name;
+}
+
+std::optional<std::string> FindComponent(const std::string& output, const RE2& pattern) {
+  std::string package;
+  std::string name;
+  if (!RE2::PartialMatch(output, pattern, &package, &name)) return std::nullopt;
+  return Component(package, name);
+}
+
+std::optional<std::string> Find(const std::string& output, const RE2& pattern) {
+  std::string found;
+  if (!RE2::PartialMatch(output, pattern, &found)) return std::nullopt;
+  return found;
+}
+
+}  // namespace
+
+std::string Excerpt(const std::string& output) {
+  std::string line = Printable(output);
+  absl::RemoveExtraAsciiWhitespace(&line);
+  return Abridge(line, 300);
+}
+
+std::optional<std::string> ParseResumedActivity(const std::string& output) {
+  static const RE2 kResumed(R"(ResumedActivity[:=].*?Record\{[^/\n]* ([\w.]+)/([^\s}]+))");
+  static const RE2 kFocused(R"(mFocused(?:App|Activity)[:=].*?Record\{[^/\n]* ([\w.]+)/([^\s}]+))");
+  const auto resumed = FindComponent(output, kResumed);
+  return resumed ? resumed : FindComponent(output, kFocused);
+}
+
+std::optional<bool> ParseAwake(const std::string& output) {
+  static const RE2 kState(R"(\b(?:mWakefulness|mAwake)=(\w+))");
+  const auto state = Find(output, kState);
+  if (!state) return std::nullopt;
+  return state == "Awake" || state == "true";
+}
+
+std::optional<bool> ParseLocked(const std::string& output) {
+  static const RE2 kState(R"(\b(?:m|is)KeyguardShowing=(\w+))");
+  const auto state = Find(output, kState);
+  if (!state) return std::nullopt;
+  return state == "true";
+}
+
+// An override is printed after the physical value, so these take the last match.
+
+std::optional<Size> ParseSize(const std::string& output) {
+  static const RE2 kSize(R"((?s).*size: (\d+)x(\d+))");
+  Size size;
+  if (!RE2::PartialMatch(output, kSize, &size.width, &size.height)) return std::nullopt;
+  return size;
+}
+
+std::optional<int> ParseDensity(const std::string& output) {
+  static const RE2 kDensity(R"((?s).*density: (\d+))");
+  int density = 0;
+  if (!RE2::PartialMatch(output, kDensity, &density)) return std::nullopt;
+  return density;
+}
+
+std::vector<std::string> ParsePackages(const std::string& output) {
+  static const RE2 kPackage(R"((?m)^package:([\w.]+))");
+  std::vector<std::string> packages;
+  re2::StringPiece rest(output);
+  for (std::string package; RE2::FindAndConsume(&rest, kPackage, &package);) {
+    packages.push_back(package);
+  }
+  return packages;
+}
+
+std::optional<std::string> ParseResolvedActivity(const std::string& output,
+                                                 const std::string& package) {
+  return FindComponent(output, RE2("(?m)^(" + RE2::QuoteMeta(package) + R"()/(\S+))"));
+}
+
+std::optional<std::string> ParseLauncherActivity(const std::string& output) {
+  // The first table is the activities'. Its entries are indented by 8, and their filters by 10.
+  static const RE2 kMain(
+      R"(Activity Resolver Table:\r?\n(?:(?: .*|\r?)\n)*? +android\.intent\.action\.MAIN:\r?\n)"
+      R"(((?: {8}.*\n)+))");
+  static const RE2 kEntry(R"( {8}\w+ ([\w.]+)/(\S+).*\n((?: {10}.*\n)*))");
+  const std::string entries = Find(output, kMain).value_or("");
+  re2::StringPiece rest(entries);
+  for (std::string package, name, filter; RE2::Consume(&rest, kEntry, &package, &name, &filter);) {
+    // Old versions print no filters. Debug builds often carry LeakCanary's launcher as well.
+    const bool launches = filter.empty() || filter.find("category.LAUNCHER") != std::string::npos;
+    if (launches && name.find("leakcanary.") == std::string::npos) return Component(package, name);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> ParseStartError(const std::string& output) {
+  static const RE2 kError(R"((?m)^((?:Error: |Security exception: |[\w.]+Exception: ).*))");
+  return Find(output, kError);
+}
+
+}  // namespace troop::android

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "imaging/geometry.h"
+
+// Reads what Android's shell tools print. Activities come back as `package/full.Class`.
+namespace troop::android {
+
+// Any output, cut down to one line for a message.
+std::string Excerpt(const std::string& output);
+
+// From `dumpsys activity activities` or `dumpsys window`.
+std::optional<std::string> ParseResumedActivity(const std::string& output);
+
+// From `dumpsys power`, or the window policy's part of another dump.
+std::optional<bool> ParseAwake(const std::string& output);
+
+// From `dumpsys activity activities`.
+std::optional<bool> ParseLocked(const std::string& output);
+
+// From `wm size` and `wm density`: the override, if there is one.
+std::optional<Size> ParseSize(const std::string& output);
+std::optional<int> ParseDensity(const std::string& output);
+
+// From `pm list packages`.
+std::vector<std::string> ParsePackages(const std::string& output);
+
+// From `cmd package resolve-activity --brief`. Empty if it names the chooser, not the package.
+std::optional<std::string> ParseResolvedActivity(const std::string& output,
+                                                 const std::string& package);
+
+// From `dumpsys package PACKAGE`.
+std::optional<std::string> ParseLauncherActivity(const std::string& output);
+
+// From `am start`, which exits with 0 even when it fails.
+std::optional<std::string> ParseStartError(const std::string& output);
+
+}  // namespace troop::android
