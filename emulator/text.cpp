@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include <fmt/format.h>
+#include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 #include <unicode/utf8.h>
@@ -16,6 +17,15 @@ namespace troop {
 std::string ValidUtf8(std::string_view bytes) {
   std::string text;
   return icu::UnicodeString::fromUTF8(bytes).toUTF8String(text);
+}
+
+std::string Printable(std::string_view bytes) {
+  icu::UnicodeString characters = icu::UnicodeString::fromUTF8(bytes);
+  for (int32_t i = 0; i < characters.length(); ++i) {
+    if (u_iscntrl(characters[i])) characters.setCharAt(i, u' ');
+  }
+  std::string text;
+  return characters.toUTF8String(text);
 }
 
 std::string Abridge(std::string_view text, std::size_t count) {

@@ -9,6 +9,9 @@ namespace troop {
 // Valid UTF-8, with U+FFFD in place of each bad sequence.
 std::string ValidUtf8(std::string_view bytes);
 
+// The same, with a space for each control character, so that it is safe on a terminal.
+std::string Printable(std::string_view bytes);
+
 // The first `count` characters of valid UTF-8, with an ellipsis if that is not all of it.
 std::string Abridge(std::string_view text, std::size_t count);
 

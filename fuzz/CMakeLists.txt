@@ -1,0 +1,1 @@
+troop_library(fuzz PUBLIC troop_emulator PRIVATE PkgConfig::re2)

@@ -1,3 +1,5 @@
+troop_tests(emulator troop_emulator)
+
 add_subdirectory(android)
 add_subdirectory(chromium)
 add_subdirectory(sim)

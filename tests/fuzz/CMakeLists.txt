@@ -1,0 +1,1 @@
+troop_tests(fuzz troop_fuzz)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "emulator/action.h"
+#include "emulator/screen.h"
+#include "fuzz/random.h"
+
+namespace troop {
+
+// A random touch of this kind inside `area`; for text, just the point. Empty if there is no room.
+std::optional<Action> RandomGesture(ActionKind kind, const Screen& screen, const Rect& area,
+                                    Random& random);
+
+// Records which widget `action` is meant for.
+void Aim(Action& action, const Screen& screen, const Widget& widget);
+
+}  // namespace troop

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "fuzz/strategy.h"
+
+namespace troop {
+
+// Sees each of one device's actions last, whichever strategy chose it. It keeps fingers off the
+// system's bars and the keyboard, and keeps two taps from becoming a double tap by accident.
+class Guard {
+ public:
+  explicit Guard(const DeviceInfo& device) : detects_double_taps_(device.detects_double_taps) {}
+
+  // An action that it admits must be performed.
+  bool Admit(const Action& action, const Observation& seen);
+
+ private:
+  struct Tap {
+    Time time;
+    Point point;
+    Rect widget;  // a second tap elsewhere goes to another widget's gesture detector
+  };
+
+  void ForgetOldTaps(const Observation& seen);
+  bool WouldDoubleTap(Point point, const Observation& seen) const;
+  void Remember(const Action& tap, const Observation& seen);
+
+  bool detects_double_taps_;
+  std::deque<Tap> taps_;  // oldest first
+  std::string activity_;
+};
+
+}  // namespace troop

@@ -1,0 +1,101 @@
+#include "fuzz/keeper.h"
+
+#include <algorithm>
+
+#include "fuzz/gestures.h"
+#include "fuzz/reach.h"
+
+namespace troop {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Wait kLookAgain{40ms};
+// After this long, a first screen with nothing to act on is no splash screen but a game's canvas.
+constexpr Duration kLongestSplash = 6s;
+constexpr Duration kLongestLaunch = 15s;
+// A crash shows on screen before its report comes. Acting at once would blur the evidence.
+constexpr Duration kCrashReportDelay = 150ms;
+constexpr Duration kBetweenWindows = 500ms;
+constexpr Duration kLongestUnreadable = 30s;
+
+bool HasAnythingToDo(const Screen& screen) {
+  const Rect open = OpenArea(screen);
+  return std::ranges::any_of(screen.widgets(), [&](const Widget& widget) {
+    return widget.actionable() && !Reach(screen, widget, open).empty();
+  });
+}
+
+}  // namespace
+
+Decision Keeper::Next(const Observation& seen) {
+  if (seen.blind()) return Unseen(seen);
+
+  const Situation situation = SituationOf(*seen.screen, package_);
+  in_app_ = situation.kind == Situation::Kind::kInApp;
+  if (in_app_) return InApp(seen);
+  if (situation.answer != nullptr) return Answer(situation, seen);
+
+  const bool may_yet_come = launching_ && situation.kind != Situation::Kind::kAsleep;
+  if (may_yet_come && attempts_ == 0 && Waited(seen.now) < kLongestSplash) return kLookAgain;
+  return FindWayBack(seen);
+}
+
+Decision Keeper::InApp(const Observation& seen) {
+  if (launching_ && !HasAnythingToDo(*seen.screen) && Waited(seen.now) < kLongestSplash) {
+    return kLookAgain;
+  }
+  launching_ = false;
+  since_.reset();
+  attempts_ = 0;
+  return inner_->Next(seen);
+}
+
+Decision Keeper::Unseen(const Observation& seen) {
+  const bool may_act = in_app_ && !launching_;
+  if (seen.sight == Sight::kStale) return may_act ? inner_->Next(seen) : Wait{};
+
+  const Duration waited = Waited(seen.now);
+  if (waited > (launching_ ? kLongestLaunch : kLongestUnreadable)) return Done{};
+  // Android reports a frozen app only when input is waiting for it.
+  return may_act && waited > kBetweenWindows ? inner_->Next(seen) : kLookAgain;
+}
+
+Decision Keeper::Answer(const Situation& dialog, const Observation& seen) {
+  if (dialog.kind == Situation::Kind::kSystemDialog && Waited(seen.now) < kCrashReportDelay) {
+    return kLookAgain;
+  }
+  const Screen& screen = *seen.screen;
+  const Rect reach = Reach(screen, *dialog.answer, OpenArea(screen));
+  if (reach.empty()) return FindWayBack(seen);
+
+  // The guard may refuse this tap for a while, so time tells a stuck dialog, not a count.
+  if (Waited(seen.now) > kLongestLaunch) return Done{};
+  Action tap{.kind = ActionKind::kTap, .strokes = {{reach.centre(), reach.centre()}}};
+  Aim(tap, screen, *dialog.answer);
+  return tap;
+}
+
+// Resuming leaves the launcher, the shade and another app's task. Back closes what another app has
+// put on top of this one's own task, such as a picker.
+Decision Keeper::FindWayBack(const Observation& seen) {
+  if (Waited(seen.now) < (attempts_ == 0 ? kCrashReportDelay : kBetweenWindows)) return kLookAgain;
+  since_.reset();
+  switch (++attempts_) {
+    case 1:
+    case 4:
+      return ResetKind::kResume;
+    case 2:
+    case 3:
+      return Action{.kind = ActionKind::kBack, .key = Key::kBack};
+    default:
+      return Done{};
+  }
+}
+
+Duration Keeper::Waited(Time now) {
+  if (!since_) since_ = now;
+  return now - *since_;
+}
+
+}  // namespace troop

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "fuzz/random.h"
+#include "fuzz/strategy.h"
+
+namespace troop {
+
+// Random actions, some aimed at widgets and the rest at bare points. It is both the `monkey`
+// strategy, which aims none, and `mix`, which aims most.
+class Monkey : public Strategy {
+ public:
+  struct Habits {
+    int aimed_percent = 0;
+    // In the order of ActionKind.
+    std::array<int, kActionNames.size()> weights = {70, 1, 1, 10, 2, 5, 7, 4};
+
+    static Habits Blind() { return {}; }
+    static Habits Mix() { return {.aimed_percent = 90}; }
+  };
+
+  Monkey(const Habits& habits, std::uint64_t seed) : habits_(habits), random_(seed) {}
+
+  Decision Next(const Observation& seen) override;
+
+ private:
+  struct Target {
+    const Widget* widget;
+    Rect reach;
+  };
+
+  ActionKind DrawKind();
+  std::optional<Action> Make(ActionKind kind, const Observation& seen);
+  std::optional<Action> AtWidget(ActionKind kind, const Screen& screen);
+
+  Habits habits_;
+  Random random_;
+  std::vector<Target> targets_;  // kept for its capacity
+};
+
+}  // namespace troop

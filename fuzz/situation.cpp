@@ -1,0 +1,68 @@
+#include "fuzz/situation.h"
+
+#include <array>
+
+#include "fuzz/reach.h"
+
+namespace troop {
+namespace {
+
+// By id, which no language changes. The best answer comes first.
+constexpr auto kPermissionAnswers = std::to_array<std::string_view>({
+    ":id/permission_allow_button",
+    ":id/permission_allow_foreground_only_button",
+    ":id/permission_allow_all_button",
+    ":id/permission_allow_one_time_button",
+    ":id/continue_button",
+});
+constexpr auto kSystemAnswers = std::to_array<std::string_view>({
+    "android:id/aerr_wait",  // the ANR may be another app's, which is not ours to close
+    "android:id/aerr_close",
+    "android:id/button2",  // cancel: the other button may change a setting
+    "android:id/button1",
+    "android:id/ok",  // the hint about full-screen mode
+});
+
+bool AsksForPermissions(std::string_view package) {
+  return package.ends_with(".permissioncontroller") || package.ends_with(".packageinstaller");
+}
+
+const Widget* FindButton(const Screen& screen, const Window& window,
+                         std::span<const std::string_view> ids) {
+  const auto widgets = screen.widgets();
+  for (const std::string_view id : ids) {
+    for (int i = window.root; i < widgets[window.root].end; ++i) {
+      if (widgets[i].enabled && widgets[i].id.ends_with(id)) return &widgets[i];
+    }
+  }
+  return nullptr;
+}
+
+// Whether the shade, a full-screen keyboard or another app's window leaves none of it to touch.
+bool Hidden(const Screen& screen, const Window& window) {
+  return Reach(screen, screen.widgets()[window.root], OpenArea(screen)).empty();
+}
+
+}  // namespace
+
+Situation SituationOf(const Screen& screen, std::string_view package) {
+  using Kind = Situation::Kind;
+  if (screen.asleep()) return {Kind::kAsleep};
+
+  const auto windows = screen.windows();
+  for (auto window = windows.rbegin(); window != windows.rend(); ++window) {
+    if (window->role != Window::Role::kContent) continue;
+    if (window->package == package) {
+      if (!Hidden(screen, *window)) return {Kind::kInApp};
+    } else if (AsksForPermissions(window->package)) {
+      const Widget* allow = FindButton(screen, *window, kPermissionAnswers);
+      return {allow != nullptr ? Kind::kPermissionDialog : Kind::kElsewhere, allow};
+    } else if (window->package == "android") {
+      const Widget* dismiss = FindButton(screen, *window, kSystemAnswers);
+      return {dismiss != nullptr ? Kind::kSystemDialog : Kind::kElsewhere, dismiss};
+    }
+  }
+  return {Kind::kElsewhere};
+}
+
+}  // namespace troop

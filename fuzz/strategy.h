@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <variant>
+
+#include "emulator/device.h"
+#include "emulator/screen.h"
+
+namespace troop {
+
+using Time = std::chrono::steady_clock::time_point;
+using Duration = std::chrono::steady_clock::duration;
+
+// How well an observation's screen is known to match the display.
+enum class Sight {
+  kUnreadable,  // the last read gave no tree
+  kStale,       // an action has been performed since it was read
+  kUnsettled,   // read after the last action, while it was still changing
+  kFresh,       // read after the last action, at rest
+};
+
+struct Observation {
+  const Screen* screen = nullptr;  // the newest; null only if it is unreadable
+  Sight sight = Sight::kUnreadable;
+  Time now;
+
+  bool blind() const { return sight == Sight::kUnreadable || sight == Sight::kStale; }
+};
+
+// Let this much time pass, then read the screen again.
+struct Wait {
+  Duration duration{0};
+};
+
+// There is nothing more to do in this trial.
+struct Done {};
+
+using Decision = std::variant<Action, Wait, ResetKind, Done>;
+
+// Chooses what one device does next. The guard may refuse an action, and the strategy is then
+// asked again.
+class Strategy {
+ public:
+  virtual ~Strategy() = default;
+  virtual Decision Next(const Observation& seen) = 0;
+};
+
+}  // namespace troop

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "fuzz/random.h"
+
+namespace troop {
+
+// Something to type: mostly plain words and numbers, sometimes text that apps mishandle.
+std::string RandomText(Random& random);
+
+}  // namespace troop

@@ -1,0 +1,1 @@
+troop_tests(coverage troop_coverage)
