@@ -1,0 +1,1 @@
+troop_tests(harness troop_harness nlohmann_json::nlohmann_json)

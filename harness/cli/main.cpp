@@ -1,0 +1,159 @@
+#include <functional>
+#include <map>
+
+#include <CLI/CLI.hpp>
+#include <spdlog/spdlog.h>
+
+#include "emulator/error.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/terminal.h"
+
+namespace troop {
+namespace {
+
+constexpr int kMaxDevices = 1'024;
+constexpr double kYearInSeconds = 365 * 24 * 3600;
+
+// Unlike CLI::Range, it refuses "nan" and says what is wanted in plain words.
+CLI::Validator Between(double low, double high, const std::string& wanted) {
+  return {[=](const std::string& text) {
+            double value = 0;
+            const bool fits =
+                CLI::detail::lexical_cast(text, value) && value >= low && value <= high;
+            return fits ? "" : fmt::format("{} is not {}", text, wanted);
+          },
+          ""};
+}
+
+void AddTargetFlags(CLI::App& command, TargetOptions& target) {
+  CLI::App& flags = *command.add_option_group("Target");
+  auto* package =
+      flags.add_option("-p,--package", target.package, "An app that is installed on the emulators");
+  auto* apk = flags.add_option("--apk", target.apk, "An app to install first")->type_name("FILE");
+  auto* serial =
+      flags.add_option("--serial", target.serials, "These emulators, not all that are running")
+          ->delimiter(',');
+  flags.add_flag("--clear-data", target.clear_data, "Erase the app's data before each start");
+
+  auto* sim = flags.add_flag("--sim", target.simulated, "Simulated emulators")->excludes(serial);
+  flags
+      .add_option("--sim-arg", target.simulator_arguments,
+                  "A flag for troop-sim, as --sim-arg=--animate")
+      ->allow_extra_args(false)
+      ->needs(sim);
+
+  auto* web = flags.add_option("--web", target.url, "A web app, in headless Chromium")
+                  ->type_name("URL")
+                  ->excludes(package, apk, serial, sim);
+  flags.add_option("--browser", target.browser, "The Chromium to run")
+      ->type_name("PROGRAM")
+      ->needs(web);
+  flags
+      .add_option("--browser-arg", target.browser_arguments,
+                  "A flag for Chromium, as --browser-arg=--lang=de")
+      ->allow_extra_args(false)
+      ->needs(web);
+
+  auto* count =
+      flags.add_option("-j,--jobs", target.count, "How many simulated emulators or pages [1]")
+          ->check(Between(1, kMaxDevices, fmt::format("from 1 to {}", kMaxDevices)));
+  command.callback([=] {
+    if (*count && !*sim && !*web) {
+      throw CLI::ValidationError("-j needs --sim or --web; choose running emulators with --serial");
+    }
+  });
+}
+
+void AddCampaignFlags(CLI::App& command, CampaignOptions& options) {
+  AddTargetFlags(command, options.target);
+  const std::map<std::string, double> units = {
+      {"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  const std::vector<std::string> kinds(kActionNames.begin(), kActionNames.end());
+
+  command
+      .add_option("--strategy", options.strategy,
+                  "mix aims at widgets, monkey at bare points [mix]")
+      ->check(CLI::IsMember({"mix", "monkey"}));
+  command.add_option("--only", options.only, "Use these kinds of action alone")
+      ->delimiter(',')
+      ->check(CLI::IsMember(kinds));
+  command
+      .add_option("--rate", options.rate,
+                  fmt::format("Actions a second on each device; 0 is no limit [{}]", options.rate))
+      ->check(Between(0, 0, "0") | Between(0.001, 1e6, "from 0.001 to a million"));
+  command.add_option("--duration", options.seconds, "How long, such as 90s, 20m or 8h")
+      ->type_name("TIME")
+      ->check(Between(0.001, kYearInSeconds, "a time from 1 ms to a year, in seconds"))
+      ->transform(CLI::AsNumberWithUnit(units).description(""));
+  command.add_option("--actions", options.actions, "How many actions, on all devices together")
+      ->check(Between(1, 1e15, "a count of 1 or more"));
+  command.add_option("-s,--seed", options.seed, "Seeds every choice [random]")
+      ->check(Between(0, 0x1p64, "a whole number from 0 up"));
+  command.add_flag("!--no-video", options.video, "Keep no frames");
+  command
+      .add_option("--backtrack", options.backtrack_steps,
+                  "How many actions a video reaches back [50]")
+      ->check(Between(1, 1'000, "from 1 to 1000"));
+  command.add_option("-o,--output", options.output, "A new or empty folder [troop-runs/DATE]")
+      ->type_name("DIR");
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Fuzzes an app's interface on many devices at once, and films each crash.", "troop");
+  app.set_version_flag("--version", "troop " TROOP_VERSION);
+  app.require_subcommand(1);
+  app.footer("Exit status: 0 clean, 1 findings, 2 bad usage or input, 3 incomplete.");
+
+  std::map<const CLI::App*, std::function<ExitStatus()>> commands;
+  bool json = false;
+  const auto add_json_flag = [&](CLI::App* command) {
+    command->add_flag("--json", json, "Print JSON");
+  };
+
+  CampaignOptions run_options{.rate = 20};
+  CLI::App* run = app.add_subcommand("run", "Fuzz an app, for 30 s unless told otherwise");
+  AddCampaignFlags(*run, run_options);
+  commands[run] = [&] { return Run(run_options); };
+
+  CampaignOptions bench_options;
+  CLI::App* bench = app.add_subcommand("bench", "Measure how fast an app can be fuzzed, and why");
+  AddCampaignFlags(*bench, bench_options);
+  add_json_flag(bench);
+  commands[bench] = [&] { return Bench(bench_options, json); };
+
+  std::filesystem::path file;
+  CLI::App* inspect =
+      app.add_subcommand("inspect", "Show what troop makes of a file")->require_subcommand(1);
+  const auto add_inspector = [&](const char* name, const char* help, auto inspector) {
+    CLI::App* command = inspect->add_subcommand(name, help);
+    command->add_option("file", file)->required();
+    add_json_flag(command);
+    commands[command] = [&, inspector] { return inspector(file, json); };
+  };
+  add_inspector("screen", "The widgets in a uiautomator or Appium dump", InspectScreen);
+  add_inspector("log", "The crashes and ANRs in a saved logcat or tombstone", InspectLog);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : static_cast<int>(ExitStatus::kBadInput);
+  }
+  const auto chosen =
+      std::ranges::find_if(commands, [](const auto& entry) { return entry.first->parsed(); });
+  return static_cast<int>(chosen->second());
+}
+
+}  // namespace
+}  // namespace troop
+
+int main(int argc, char** argv) {
+  using troop::ExitStatus;
+  troop::SetUpLog();
+  try {
+    return troop::Main(argc, argv);
+  } catch (const std::exception& error) {
+    spdlog::error("{}", error.what());
+    const bool bad_input = dynamic_cast<const troop::BadInput*>(&error) != nullptr;
+    return static_cast<int>(bad_input ? ExitStatus::kBadInput : ExitStatus::kIncomplete);
+  }
+}

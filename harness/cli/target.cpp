@@ -1,0 +1,54 @@
+#include "harness/cli/target.h"
+
+#include <fmt/format.h>
+
+#include "emulator/android/apk.h"
+#include "emulator/android/emulator_target.h"
+#include "emulator/chromium/browser_target.h"
+#include "emulator/error.h"
+
+namespace troop {
+namespace {
+
+Target OpenAndroid(const TargetOptions& options) {
+  Target target;
+  android::EmulatorTarget emulators{.serials = options.serials,
+                                    .package = options.package,
+                                    .apk = options.apk,
+                                    .may_clear_data = options.clear_data || options.simulated};
+  if (!options.apk.empty()) {
+    const android::Manifest manifest = android::ReadManifest(options.apk);
+    if (!options.package.empty() && options.package != manifest.package) {
+      throw BadInput(fmt::format("{} holds {}, not {}", options.apk.string(), manifest.package,
+                                 options.package));
+    }
+    emulators.package = manifest.package;
+    target.activities_total = manifest.activities.size();
+  }
+
+  if (options.simulated) {
+    if (emulators.package.empty()) emulators.package = android::Simulation::kPackage;
+    target.simulation = std::make_unique<android::Simulation>(android::Simulation::Options{
+        .program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("troop-sim"),
+        .count = options.count,
+        .arguments = options.simulator_arguments});
+  }
+  if (emulators.package.empty()) {
+    throw BadInput("say what to test: -p PACKAGE, --apk FILE, --web URL or --sim");
+  }
+  emulators.host = target.simulation ? target.simulation->host() : android::Host::FromEnvironment();
+  target.devices = android::Open(emulators);
+  return target;
+}
+
+}  // namespace
+
+Target OpenTarget(const TargetOptions& options) {
+  if (options.url.empty()) return OpenAndroid(options);
+  return {.devices = chromium::Open({.url = options.url,
+                                     .count = options.count,
+                                     .program = options.browser,
+                                     .arguments = options.browser_arguments})};
+}
+
+}  // namespace troop

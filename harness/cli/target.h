@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "emulator/android/simulation.h"
+#include "emulator/device.h"
+
+namespace troop {
+
+// The flags that say what to test, and where.
+struct TargetOptions {
+  std::string package;
+  std::filesystem::path apk;
+  std::vector<std::string> serials;
+  bool clear_data = false;
+
+  bool simulated = false;
+  std::vector<std::string> simulator_arguments;
+
+  std::string url;
+  std::string browser;
+  std::vector<std::string> browser_arguments;
+
+  int count = 1;  // of simulated emulators or pages
+};
+
+// The devices that the flags name. This is the one place that knows the backends apart.
+struct Target {
+  std::unique_ptr<android::Simulation> simulation;  // must outlive the devices
+  Devices devices;
+  std::optional<std::size_t> activities_total;
+};
+
+Target OpenTarget(const TargetOptions& options);
+
+}  // namespace troop

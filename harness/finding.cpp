@@ -1,0 +1,95 @@
+#include "harness/finding.h"
+
+#include <ctime>
+
+#include <fmt/chrono.h>
+#include <spdlog/spdlog.h>
+
+#include "emulator/text.h"
+#include "harness/json.h"
+#include "harness/run_folder.h"
+#include "imaging/video.h"
+
+namespace troop {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kDescriptionFile = "finding.json";
+
+Json Describe(const Cause& cause) {
+  Json stack = Json::array();
+  for (const StackFrame& frame : cause.stack) {
+    stack.push_back({{"function", frame.function},
+                     {"file", frame.file},
+                     {"line", frame.line},
+                     {"in_app", frame.in_app}});
+  }
+  return {{"type", cause.type}, {"message", cause.message}, {"stack", stack}};
+}
+
+Json Describe(const Finding& finding, const Evidence& evidence) {
+  const Fault& fault = evidence.fault;
+  Json causes = Json::array();
+  for (const Cause& cause : fault.causes) causes.push_back(Describe(cause));
+  return {{"format", kFormat},
+          {"kind", Name(finding.kind)},
+          {"title", finding.title},
+          {"count", finding.count},
+          {"time", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
+          {"serial", evidence.device.serial},
+          {"package", evidence.device.package},
+          {"activity", TextOrNull(evidence.screen ? evidence.screen->activity() : "")},
+          {"process", TextOrNull(fault.process)},
+          {"pid", fault.pid},
+          {"dropped_frames", evidence.clip.dropped_frames},
+          {"causes", causes},
+          {"report", fault.report}};
+}
+
+void WriteVideo(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
+  const auto overlay = [&](std::uint64_t number) {
+    const Trace::Step* step = evidence.trace.Find(number);
+    if (step == nullptr) return Overlay{.caption = finding.title, .alarm = true};
+    return Overlay{
+        .caption = Caption(step->action), .strokes = step->action.strokes, .screen = step->screen};
+  };
+  // The ring also holds what came before the app's data was cleared, which explains nothing.
+  Clip clip = evidence.clip;
+  std::erase_if(clip.moments, [&](const Clip::Moment& moment) {
+    return moment.step != evidence.trace.next_number() && !evidence.trace.Find(moment.step);
+  });
+
+  const fs::path frames = folder / "frames";
+  try {
+    fs::create_directory(frames);
+    ExportClip(clip, overlay, folder / kVideoFile, frames);
+  } catch (const std::runtime_error& error) {
+    spdlog::warn("no video for \"{}\": {}", finding.title, error.what());
+    fs::remove(folder / kVideoFile);
+    fs::remove_all(frames);
+  }
+}
+
+}  // namespace
+
+void WriteFinding(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
+  const fs::path draft = folder.parent_path() / ("." + folder.filename().string());
+  fs::create_directory(draft);
+  WriteAtomically(draft / kDescriptionFile, Document(Describe(finding, evidence)));
+  WriteAtomically(draft / "trace.jsonl", evidence.trace.JsonLines());
+  WriteAtomically(draft / "log.txt", fmt::format("{}\n\n--- The log up to the fault ---\n{}",
+                                                 evidence.fault.report, evidence.fault.log));
+  if (evidence.screen) WriteAtomically(draft / "screen.xml", evidence.screen->Xml());
+  if (!evidence.clip.packets.empty()) WriteVideo(draft, finding, evidence);
+  Publish(draft, folder);
+}
+
+void RewriteCount(const fs::path& folder, std::int64_t count) {
+  Json description = Json::parse(ReadFile(folder / kDescriptionFile));
+  if (description["count"] == count) return;
+  description["count"] = count;
+  WriteAtomically(folder / kDescriptionFile, Document(description));
+}
+
+}  // namespace troop

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "emulator/fault.h"
+#include "emulator/screen.h"
+#include "harness/trace.h"
+#include "imaging/backtrack.h"
+
+namespace troop {
+
+// The faults that share one title.
+struct Finding {
+  FaultKind kind = FaultKind::kJava;
+  std::string title;
+  std::int64_t count = 0;
+  std::filesystem::path folder;  // relative to the run folder; empty until it is on disk
+};
+
+// What is kept of a finding's first fault.
+struct Evidence {
+  Fault fault;
+  DeviceInfo device;
+  Trace trace;
+  std::shared_ptr<const Screen> screen;  // the app's last, if it ever showed one
+  Clip clip;                             // empty without video
+};
+
+// Writes a finding's files into `folder`, which appears whole or not at all. A video that cannot be
+// made costs a warning, not the finding. Throws std::system_error.
+void WriteFinding(const std::filesystem::path& folder, const Finding& finding,
+                  const Evidence& evidence);
+
+// Brings the count in a written finding up to date.
+void RewriteCount(const std::filesystem::path& folder, std::int64_t count);
+
+inline constexpr std::string_view kVideoFile = "backtrack.mp4";
+
+}  // namespace troop

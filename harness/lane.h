@@ -1,0 +1,122 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "coverage/coverage.h"
+#include "fuzz/guard.h"
+#include "fuzz/planner.h"
+#include "harness/pacer.h"
+#include "harness/scheduler.h"
+#include "harness/tally.h"
+#include "harness/witness.h"
+
+namespace troop {
+
+// One device's state machine. It runs the trials that a planner hands it:
+//
+//   idle -> resetting <-> running -> draining -> idle -> ... -> lingering -> finished
+//
+// While running it goes round: read the screen, ask the strategy, ask the guard, act.
+class Lane : public Actor {
+ public:
+  // What the lanes of a fleet share. All of it outlives them.
+  struct Shared {
+    Planner& planner;
+    Findings& findings;
+    Coverage& coverage;
+    double rate = 0;  // actions a second on each device; 0 for no limit
+    std::optional<Backtrack::Limits> video;
+  };
+
+  // Number `index` of `count`. `device` must live while the scheduler runs.
+  Lane(int index, int count, Device& device, const Shared& shared, std::function<void()> on_finish);
+
+  void Receive(DeviceEvent event, Time now) override;
+  Time Advance(Time now) override;
+
+  // Any thread may call these. After Interrupt, wake the lane.
+  void Interrupt() { interrupted_ = true; }
+  const Tally& tally() const { return tally_; }
+  Backtrack* backtrack() const { return witness_.backtrack(); }
+
+ private:
+  enum class Phase { kIdle, kResetting, kRunning, kDraining, kLingering, kFinished };
+
+  struct SentAction {
+    Ticket ticket;
+    std::uint64_t step;
+    ActionKind kind;
+    bool fresh;
+    bool in_app;
+    Time gesture_end;
+  };
+
+  struct SentRead {
+    Time since;              // once the gestures before it have ended
+    bool overtaken = false;  // an action followed it
+    bool nudged = false;
+  };
+
+  // Each returns when to come back, or nothing if there is more to do at once.
+  std::optional<Time> Step(Time now);
+  std::optional<Time> BeginTrial(Time now);
+  std::optional<Time> Run(Time now);
+  std::optional<Time> Drain(Time now);
+
+  Time NudgeTime() const;
+  void Decide(Time now);
+  Decision Choose(const Observation& seen);
+  bool ActBlind(Time now);
+  bool Perform(Action action, const Observation& seen);
+  void Read(Time now);
+  void Reset(ResetKind kind, Time now);
+  void EndTrial(Verdict::Ending ending, Time now);
+  void Linger(std::string problem, Time now);
+  void Finish();
+  void Enter(Phase phase, Time now);
+
+  void On(ActionDone done, Time now);
+  void On(ScreenRead read, Time now);
+  void On(ResetDone done, Time now);
+  void On(Fault fault, Time now);
+  void On(DeviceLost lost, Time now);
+  void Parse(std::string xml);
+
+  const int index_;
+  Device& device_;
+  const Shared shared_;
+  const std::function<void()> on_finish_;
+  std::atomic<bool> interrupted_ = false;
+
+  Pacer pacer_;
+  Guard guard_;
+  Witness witness_;
+  Tally tally_;
+
+  Phase phase_ = Phase::kIdle;
+  Time phase_began_;
+  Time wake_ = kNever;
+
+  Trial trial_;
+  std::optional<Verdict> verdict_;  // of the trial that is running, or else the last
+  bool faulted_ = false;
+  Time trial_began_;
+
+  Ticket last_ticket_ = 0;
+  std::vector<SentAction> sent_actions_;
+  std::optional<SentRead> sent_read_;
+  Time gestures_end_;
+  int unconfirmed_in_a_row_ = 0;
+
+  std::shared_ptr<const Screen> screen_;
+  bool in_app_ = false;
+  Sight sight_ = Sight::kUnreadable;
+  std::optional<Time> read_at_;  // set while the strategy must not be asked before another read
+  bool warned_of_screen_ = false;
+};
+
+}  // namespace troop

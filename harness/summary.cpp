@@ -1,0 +1,141 @@
+#include "harness/summary.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "harness/fleet.h"
+#include "harness/json.h"
+
+namespace troop {
+namespace {
+
+double SecondsBetween(Time began, Time ended) {
+  return ended > began ? std::chrono::duration<double>(ended - began).count() : 0;
+}
+
+void AddLane(const Lane& lane, const DeviceInfo& device, Summary& summary) {
+  const Tally& tally = lane.tally();
+  Summary::DeviceWork& work = summary.devices.emplace_back();
+  work.serial = device.serial;
+  work.fresh_actions = tally.fresh;
+  work.seconds = SecondsBetween(tally.began, tally.ended);
+  for (std::size_t kind = 0; kind < tally.actions.size(); ++kind) {
+    const std::int64_t count = tally.actions.at(kind);
+    work.actions += count;
+    summary.actions_by_kind.at(kind) += count;
+  }
+
+  summary.total.actions += work.actions;
+  summary.total.fresh_actions += work.fresh_actions;
+  summary.unconfirmed_actions += tally.unconfirmed;
+  if (tally.began.load() != kNever) {
+    ++summary.devices_ready;
+    if (!tally.finished) ++summary.devices_working;
+  }
+  if (const Backtrack* backtrack = lane.backtrack()) {
+    const Backtrack::Counts counts = backtrack->counts();
+    summary.frames.encoded += counts.encoded;
+    summary.frames.dropped += counts.dropped;
+  }
+
+  if (!tally.finished) return;
+  work.problem = tally.problem;
+  summary.bad_input |= tally.bad_input;
+  summary.gesture_time += tally.gesture_time;
+  summary.wait_time += tally.wait_time;
+  for (std::size_t stage = 0; stage < tally.stages.size(); ++stage) {
+    summary.stages.at(stage) += tally.stages.at(stage);
+  }
+}
+
+std::string_view StatusName(const Summary& summary) {
+  if (!summary.finished) return "running";
+  if (summary.Status() == ExitStatus::kClean) return "clean";
+  return summary.Status() == ExitStatus::kFindings ? "findings" : "incomplete";
+}
+
+Json Describe(const Summary::Work& work) {
+  return {{"seconds", Rounded(work.seconds)},
+          {"actions", work.actions},
+          {"fresh_actions", work.fresh_actions},
+          {"actions_per_second", Rounded(work.rate())},
+          {"fresh_actions_per_second", Rounded(work.fresh_rate())}};
+}
+
+}  // namespace
+
+std::vector<std::string> Summary::Problems() const {
+  std::map<std::string, std::vector<std::string>> serials_by_problem;
+  for (const DeviceWork& device : devices) {
+    if (!device.problem.empty()) serials_by_problem[device.problem].push_back(device.serial);
+  }
+  std::vector<std::string> problems;
+  problems.reserve(serials_by_problem.size());
+  for (const auto& [problem, serials] : serials_by_problem) {
+    problems.push_back(serials.size() == devices.size()
+                           ? problem
+                           : fmt::format("{}: {}", fmt::join(serials, ", "), problem));
+  }
+  if (finished && problems.empty() && (total.actions == 0 || states == 0)) {
+    problems.emplace_back("no action reached the app");
+  }
+  return problems;
+}
+
+ExitStatus Summary::Status() const {
+  if (!findings.empty()) return ExitStatus::kFindings;
+  if (bad_input && total.actions == 0) return ExitStatus::kBadInput;
+  return Problems().empty() ? ExitStatus::kClean : ExitStatus::kIncomplete;
+}
+
+void AddWork(const Fleet& fleet, Summary& summary) {
+  Time began = Time::max();
+  Time ended = Time::min();
+  for (int index = 0; index < fleet.size(); ++index) {
+    AddLane(fleet.lane(index), fleet.device(index), summary);
+    began = std::min(began, fleet.lane(index).tally().began.load());
+    ended = std::max(ended, fleet.lane(index).tally().ended.load());
+  }
+  summary.total.seconds = SecondsBetween(began, ended);
+}
+
+std::string SummaryJson(const Summary& summary) {
+  Json json = {{"format", kFormat},
+               {"status", StatusName(summary)},
+               {"problems", summary.Problems()},
+               {"package", summary.package},
+               {"simulated", summary.simulated},
+               {"strategy", summary.strategy},
+               {"seed", summary.seed},
+               {"rate", summary.rate}};
+  json.update(Describe(summary.total));
+  for (std::size_t kind = 0; kind < kActionNames.size(); ++kind) {
+    json["actions_by_kind"][kActionNames.at(kind)] = summary.actions_by_kind.at(kind);
+  }
+  json["unconfirmed_actions"] = summary.unconfirmed_actions;
+  json["frames"] = {{"encoded", summary.frames.encoded}, {"dropped", summary.frames.dropped}};
+  json["harness_cpu_seconds"] = Rounded(summary.cpu_seconds);
+  json["peak_rss_bytes"] = summary.peak_rss_bytes;
+
+  json["devices"] = Json::array();
+  for (const Summary::DeviceWork& device : summary.devices) {
+    json["devices"].push_back({{"serial", device.serial}});
+    json["devices"].back().update(Describe(device));
+  }
+  json["coverage"] = {
+      {"states", summary.states},
+      {"activities_seen", summary.activities_seen},
+      {"activities_total", summary.activities_total ? Json(*summary.activities_total) : Json()}};
+  json["findings"] = Json::array();
+  for (const Finding& finding : summary.findings) {
+    json["findings"].push_back({{"kind", Name(finding.kind)},
+                                {"title", finding.title},
+                                {"count", finding.count},
+                                {"dir", TextOrNull(finding.folder.string())}});
+  }
+  return Document(json);
+}
+
+}  // namespace troop

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/finding.h"
+#include "harness/tally.h"
+
+namespace troop {
+
+class Fleet;
+
+enum class ExitStatus { kClean = 0, kFindings = 1, kBadInput = 2, kIncomplete = 3 };
+
+// A run's account, so far or in the end.
+struct Summary {
+  struct Work {
+    std::int64_t actions = 0;  // confirmed
+    std::int64_t fresh_actions = 0;
+    double seconds = 0;  // from when the device, or the first device, was ready
+
+    double rate() const { return seconds > 0 ? actions / seconds : 0; }
+    double fresh_rate() const { return seconds > 0 ? fresh_actions / seconds : 0; }
+    double fresh_share() const { return actions > 0 ? 1.0 * fresh_actions / actions : 0; }
+  };
+
+  struct DeviceWork : Work {
+    std::string serial;
+    std::string problem;
+  };
+
+  // What was asked for.
+  std::string package;
+  std::string strategy;
+  std::uint64_t seed = 0;
+  double rate = 0;
+  bool simulated = false;
+  std::optional<std::size_t> activities_total;
+
+  // What the lanes did.
+  Work total;
+  std::vector<DeviceWork> devices;
+  int devices_ready = 0;    // were ever
+  int devices_working = 0;  // are ready and have not finished
+  std::array<std::int64_t, kActionNames.size()> actions_by_kind{};
+  std::int64_t unconfirmed_actions = 0;
+  Backtrack::Counts frames;
+  bool bad_input = false;
+
+  // Of the lanes that have finished.
+  std::array<Histogram, kStageNames.size()> stages;
+  Duration gesture_time{0};
+  Duration wait_time{0};
+
+  std::size_t states = 0;
+  std::size_t activities_seen = 0;
+  std::vector<Finding> findings;
+  double cpu_seconds = 0;        // troop's own, set-up included
+  double setup_cpu_seconds = 0;  // until the first device was ready
+  std::int64_t peak_rss_bytes = 0;
+  bool finished = false;
+
+  // Why the work that was asked for was not all done, each with the devices that it befell.
+  std::vector<std::string> Problems() const;
+  ExitStatus Status() const;
+};
+
+// Fills in what the lanes did, in a summary that does not have it yet.
+void AddWork(const Fleet& fleet, Summary& summary);
+
+// The text of summary.json.
+std::string SummaryJson(const Summary& summary);
+
+}  // namespace troop

@@ -1,0 +1,79 @@
+#include "harness/trace.h"
+
+#include "harness/json.h"
+
+namespace troop {
+namespace {
+
+void Describe(const Trace::Step& step, Json& line) {
+  const Action& action = step.action;
+  line["step"] = step.number;
+  line["action"] = Name(action.kind);
+  for (const auto& [from, to] : action.strokes) {
+    line["strokes"].push_back({from.x, from.y, to.x, to.y});
+  }
+  if (!action.strokes.empty()) line["screen"] = {step.screen.width, step.screen.height};
+  if (action.duration.count() > 0) line["duration_ms"] = action.duration.count();
+  if (action.kind == ActionKind::kKey) line["key"] = Name(action.key);
+  if (action.kind == ActionKind::kText) line["text"] = action.secret ? Json() : Json(action.text);
+  if (!action.widget.empty()) line["widget"] = action.widget;
+  if (!action.label.empty()) line["label"] = action.label;
+  line["fresh"] = step.fresh;
+  if (step.lost) line["lost"] = true;
+}
+
+}  // namespace
+
+std::uint64_t Trace::AddAction(Action action, const Observation& seen) {
+  Add({seen.now, Step{.number = next_number_,
+                      .action = std::move(action),
+                      .screen = seen.screen != nullptr ? seen.screen->size() : Size{},
+                      .fresh = seen.sight == Sight::kFresh}});
+  return next_number_++;
+}
+
+void Trace::MarkLost(std::uint64_t number) {
+  if (const Step* step = Find(number)) const_cast<Step*>(step)->lost = true;
+}
+
+void Trace::BeginReset(ResetKind kind, Time now) { Add({now, kind}); }
+
+void Trace::EndReset(ResetKind used) {
+  entries_.back().what = used;
+  if (used == ResetKind::kClearData) {
+    entries_.erase(entries_.begin(), entries_.end() - 1);
+    truncated_ = false;
+  }
+}
+
+const Trace::Step* Trace::Find(std::uint64_t number) const {
+  for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+    const Step* step = std::get_if<Step>(&entry->what);
+    if (step != nullptr && step->number == number) return step;
+  }
+  return nullptr;
+}
+
+std::string Trace::JsonLines() const {
+  std::string lines = Line({{"format", kFormat}, {"truncated", truncated_}});
+  for (const Entry& entry : entries_) {
+    Json line = {{"ms", (entry.time - entries_.front().time) / std::chrono::milliseconds(1)}};
+    if (const Step* step = std::get_if<Step>(&entry.what)) {
+      Describe(*step, line);
+    } else {
+      line["reset"] = Name(std::get<ResetKind>(entry.what));
+    }
+    lines += Line(line);
+  }
+  return lines;
+}
+
+void Trace::Add(Entry entry) {
+  if (entries_.size() == kMaxEntries) {
+    entries_.pop_front();
+    truncated_ = true;
+  }
+  entries_.push_back(std::move(entry));
+}
+
+}  // namespace troop

@@ -1,0 +1,84 @@
+#include "tests/harness/fake_device.h"
+
+#include <utility>
+
+#include "tests/testing/screens.h"
+
+namespace troop::testing {
+namespace {
+
+std::string Buttons() {
+  std::string buttons =
+      Node("resource-id='pin' editable='true' password='true'", {0, 50, 400, 100});
+  for (int top = 100; top < 800; top += 50) {
+    buttons += Button("button" + std::to_string(top), {0, top, 400, top + 50});
+  }
+  return Hierarchy(WindowOf(kApp, kDisplay, buttons));
+}
+
+}  // namespace
+
+FakeDevice::FakeDevice(Scheduler& scheduler, std::string serial, Script script, Record& record)
+    : scheduler_(scheduler),
+      address_(scheduler.Add(*this)),
+      info_{std::move(serial), std::string(kApp)},
+      script_(std::move(script)),
+      record_(record) {
+  if (script_.screen.empty()) script_.screen = Buttons();
+}
+
+void FakeDevice::Perform(Ticket ticket, const Action& action) {
+  Call([=, this] {
+    const bool follows_read = performed_at_last_read_ == performed_;
+    const bool arrives = !script_.drops(++performed_);
+    unanswered_.push_back({ticket, arrives});
+    if (!arrives) return;
+    busy_until_ = std::max(busy_until_, now_) + action.duration;
+    record_.actions.push_back(action);
+    record_.times.push_back(now_);
+    record_.fresh += follows_read ? 1 : 0;
+    script_.after_action(static_cast<int>(record_.actions.size()), *this);
+  });
+}
+
+// As on an emulator, it is the read that confirms the actions before it.
+void FakeDevice::Read(Ticket ticket) {
+  Call([=, this] {
+    const Time start = std::max({now_, busy_until_, frozen_until_});
+    agenda_.emplace(start + script_.read_time, [ticket, this, performed = performed_,
+                                                answers = std::exchange(unanswered_, {})] {
+      for (const ActionDone& done : answers) Emit(done);
+      const bool first = performed_at_last_read_ < 0;
+      performed_at_last_read_ = performed;
+      Emit(first ? ScreenRead{ticket, ScreenRead::Status::kChanged, true, script_.screen}
+                 : ScreenRead{ticket, ScreenRead::Status::kUnchanged, true});
+    });
+  });
+}
+
+void FakeDevice::Reset(Ticket ticket, ResetKind kind) {
+  Call([=, this] {
+    record_.resets.push_back(kind);
+    agenda_.emplace(now_ + script_.reset_time, [=, this] {
+      script_.after_reset(static_cast<int>(record_.resets.size()), *this);
+      Emit(ResetDone{ticket, std::min(kind, script_.strongest_reset)});
+    });
+  });
+}
+
+// Calls wait for Advance, which alone knows the time.
+void FakeDevice::Call(std::function<void()> call) {
+  calls_.push_back(std::move(call));
+  scheduler_.Wake(address_);
+}
+
+Time FakeDevice::Advance(Time now) {
+  now_ = now;
+  for (const auto& call : std::exchange(calls_, {})) call();
+  while (!agenda_.empty() && agenda_.begin()->first <= now) {
+    agenda_.extract(agenda_.begin()).mapped()();
+  }
+  return agenda_.empty() ? kNever : agenda_.begin()->first;
+}
+
+}  // namespace troop::testing

@@ -1,0 +1,219 @@
+#include "harness/fleet.h"
+
+#include <deque>
+#include <sstream>
+
+#include <gtest/gtest.h>
+
+#include "emulator/scratch_folder.h"
+#include "emulator/text.h"
+#include "fuzz/campaign.h"
+#include "harness/json.h"
+#include "harness/summary.h"
+#include "tests/harness/fake_device.h"
+#include "tests/testing/screens.h"
+
+namespace troop::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using Script = FakeDevice::Script;
+
+Fault Crash(const std::string& method, FaultKind kind = FaultKind::kJava) {
+  return {.kind = kind, .causes = {{"Oops", "", {{method, "", 0, true}}}}, .report = "the report"};
+}
+
+Script CrashingEvery(int actions, FaultKind kind = FaultKind::kJava) {
+  return {.after_action = [=](int count, FakeDevice& device) {
+    if (count % actions == 0) device.Emit(Crash("Cart.add", kind));
+  }};
+}
+
+// Whole campaigns on fake devices and a virtual clock.
+class FleetTest : public ::testing::Test {
+ protected:
+  Summary Fuzz(const std::vector<Script>& scripts, const Campaign::Options& options,
+               double rate = 20) {
+    records_.clear();
+    folder_.emplace(scratch_.path() / std::to_string(++runs_));
+    Findings findings(*folder_);
+    Coverage coverage;
+    Campaign campaign(options, std::vector(scripts.size(), std::string(kApp)));
+    Scheduler scheduler(1, Scheduler::Clock::kVirtual);
+    Devices devices;
+    for (const Script& script : scripts) {
+      devices.push_back(std::make_unique<FakeDevice>(
+          scheduler, "fake-" + std::to_string(devices.size()), script, records_.emplace_back()));
+    }
+
+    Summary summary;
+    Fleet fleet(scheduler, std::move(devices), {campaign, findings, coverage, rate});
+    EXPECT_TRUE(fleet.Await(60s));
+    scheduler.Stop();
+    AddWork(fleet, summary);
+    findings.Close();
+    summary.findings = findings.List();
+    summary.states = coverage.states();
+    summary.finished = true;
+    return summary;
+  }
+
+  const FakeDevice::Record& record(int device = 0) const { return records_.at(device); }
+
+  std::string Stored(const Finding& finding, std::string_view file) const {
+    return ReadFile(folder_->path() / finding.folder / file);
+  }
+
+  std::vector<Json> TraceOf(const Finding& finding) const {
+    std::istringstream text(Stored(finding, "trace.jsonl"));
+    std::vector<Json> lines;
+    for (std::string line; std::getline(text, line);) lines.push_back(Json::parse(line));
+    return lines;
+  }
+
+ private:
+  ScratchFolder scratch_;
+  std::optional<RunFolder> folder_;
+  int runs_ = 0;
+  std::deque<FakeDevice::Record> records_;
+};
+
+TEST_F(FleetTest, HoldsEveryDeviceToItsRate) {
+  const Summary summary = Fuzz(std::vector<Script>(4), {.time = 5min});
+  EXPECT_EQ(summary.Status(), ExitStatus::kClean);
+  for (int i = 0; i < 4; ++i) {
+    EXPECT_NEAR(summary.devices[i].rate(), 20, 0.3);
+    EXPECT_EQ(summary.devices[i].actions, record(i).actions.size());
+    EXPECT_EQ(summary.devices[i].fresh_actions, record(i).fresh);
+    EXPECT_EQ(summary.devices[i].fresh_share(), 1);
+  }
+  EXPECT_NE(record(0).times.front(), record(1).times.front()) << "lanes are staggered";
+}
+
+TEST_F(FleetTest, RepeatsARunFromItsSeed) {
+  const auto captions = [&](std::uint64_t seed, int device) {
+    Fuzz(std::vector<Script>(2), {.seed = seed, .time = 10s});
+    std::string text;
+    for (const Action& action : record(device).actions) text += Caption(action);
+    return text;
+  };
+  EXPECT_EQ(captions(1, 0), captions(1, 0));
+  EXPECT_NE(captions(1, 0), captions(2, 0));
+  EXPECT_NE(captions(1, 0), captions(1, 1));
+}
+
+TEST_F(FleetTest, PerformsExactlyTheActionsAskedForThoughSomeAreDropped) {
+  for (int seed = 1; seed <= 20; ++seed) {
+    const Script lossy{.read_time = seed * 13ms,
+                       .drops = [=](int n) { return n % (seed + 2) == 0; }};
+    const Summary summary = Fuzz({lossy, {}, lossy}, {.seed = 1U * seed, .actions = 37 * seed});
+    EXPECT_EQ(summary.total.actions, 37 * seed);
+    EXPECT_EQ(record(0).actions.size() + record(1).actions.size() + record(2).actions.size(),
+              37 * seed);
+    EXPECT_GT(summary.unconfirmed_actions, 0);
+    EXPECT_EQ(summary.Status(), ExitStatus::kClean);
+  }
+}
+
+TEST_F(FleetTest, FillsSlowReadsWithBlindActions) {
+  const Summary summary = Fuzz({{.read_time = 200ms}}, {.time = 2min});
+  EXPECT_NEAR(summary.total.rate(), 20, 1);
+  EXPECT_NEAR(summary.total.fresh_rate(), 4, 1);
+  EXPECT_EQ(summary.total.fresh_actions, record().fresh);
+}
+
+TEST_F(FleetTest, StaysFreshWithNoRateToKeepUpWith) {
+  EXPECT_EQ(Fuzz({{.read_time = 200ms}}, {.time = 1min}, 0).total.fresh_share(), 1);
+}
+
+TEST_F(FleetTest, AFrozenAppIsNudgedOnceAndDelaysNoOther) {
+  const Script freezing{.after_action = [](int count, FakeDevice& device) {
+    if (count == 10) device.Freeze(2min);
+  }};
+  const Summary summary = Fuzz({freezing, {}}, {.time = 1min});
+  EXPECT_EQ(record(0).actions.size(), 11);
+  EXPECT_NEAR(summary.devices[1].rate(), 20, 0.5);
+}
+
+TEST_F(FleetTest, StoresACrashOnceAndCountsItsRepeats) {
+  const Summary summary = Fuzz({CrashingEvery(100), CrashingEvery(100)}, {.time = 1min});
+  ASSERT_EQ(summary.findings.size(), 1);
+  const Finding& finding = summary.findings[0];
+  EXPECT_EQ(summary.Status(), ExitStatus::kFindings);
+  EXPECT_EQ(finding.title, "Oops in Cart.add");
+  EXPECT_EQ(finding.count, record(0).actions.size() / 100 + record(1).actions.size() / 100);
+  EXPECT_EQ(Json::parse(Stored(finding, "finding.json"))["count"], finding.count);
+  EXPECT_GE(record().resets.size(), record().actions.size() / 100);
+  EXPECT_TRUE(Stored(finding, "log.txt").starts_with("the report"));
+  EXPECT_EQ(Screen(Stored(finding, "screen.xml")).activity(), "Main");
+}
+
+TEST_F(FleetTest, TracesEachActionSinceTheAppWasCleanButNoPassword) {
+  Script script = CrashingEvery(100);
+  script.after_action = [](int count, FakeDevice& device) {
+    if (count % 100 == 0) device.Emit(Crash("Method" + std::to_string(count)));
+  };
+  const std::vector<Json> trace = TraceOf(Fuzz({script}, {.actions = 200}).findings.at(1));
+  ASSERT_EQ(trace.size(), 102);
+  EXPECT_EQ(trace[0]["format"], 1);
+  EXPECT_EQ(trace[1]["reset"], "clear-data");
+  int passwords = 0;
+  for (int i = 0; i < 100; ++i) {
+    const Action& action = record().actions[100 + i];
+    EXPECT_EQ(trace[2 + i]["action"], Name(action.kind));
+    EXPECT_EQ(trace[2 + i].value("widget", ""), action.widget);
+    passwords += action.secret && trace[2 + i]["text"].is_null() ? 1 : 0;
+  }
+  EXPECT_GT(passwords, 0);
+
+  script.strongest_reset = ResetKind::kRestart;
+  const std::vector<Json> longer = TraceOf(Fuzz({script}, {.actions = 200}).findings.at(1));
+  ASSERT_EQ(longer.size(), 203) << "a mere restart keeps the app's data";
+  EXPECT_EQ(longer[102]["reset"], "restart");
+}
+
+TEST_F(FleetTest, BoundsATraceAndSaysSo) {
+  const std::vector<Json> trace =
+      TraceOf(Fuzz({CrashingEvery(2'500)}, {.actions = 2'500}).findings.at(0));
+  EXPECT_EQ(trace.size(), Trace::kMaxEntries + 1);
+  EXPECT_EQ(trace.front()["truncated"], true);
+  EXPECT_EQ(trace.back()["step"], 2'500);
+}
+
+TEST_F(FleetTest, ReloadsAPageForANewExceptionAlone) {
+  const Summary summary = Fuzz({CrashingEvery(10, FaultKind::kException)}, {.actions = 100});
+  EXPECT_EQ(summary.findings.at(0).count, 10);
+  EXPECT_EQ(record().resets.size(), 2);
+}
+
+TEST_F(FleetTest, GivesUpOnAnAppThatCrashesAtLaunch) {
+  const Script script{
+      .after_reset = [](int, FakeDevice& device) { device.Emit(Crash("onCreate")); }};
+  const Summary summary = Fuzz({script}, {.actions = 100});
+  EXPECT_EQ(summary.Status(), ExitStatus::kFindings);
+  EXPECT_EQ(summary.Problems(), std::vector<std::string>{"the app fails each time that it starts"});
+}
+
+TEST_F(FleetTest, ARunThatTestedNothingIsIncomplete) {
+  const Script elsewhere{.screen = Hierarchy(WindowOf("launcher", kDisplay))};
+  const Script garbled{.screen = "<hierarchy"};
+  const Script deaf{.drops = [](int) { return true; }};
+  for (const Script& script : {elsewhere, garbled, deaf}) {
+    EXPECT_EQ(Fuzz({script}, {.actions = 100}).Status(), ExitStatus::kIncomplete);
+    EXPECT_EQ(Fuzz({script}, {.actions = 1}).Status(), ExitStatus::kIncomplete);
+    EXPECT_EQ(Fuzz({script, {}}, {.time = 10s}).Status(), ExitStatus::kIncomplete);
+  }
+}
+
+TEST_F(FleetTest, GoesOnWithoutALostDeviceAndSaysSo) {
+  const Script dying{.after_action = [](int count, FakeDevice& device) {
+    if (count == 5) device.Emit(DeviceLost{"unplugged"});
+  }};
+  const Summary summary = Fuzz({{}, dying}, {.actions = 300});
+  EXPECT_EQ(summary.total.actions, 300);
+  EXPECT_EQ(summary.Problems(), std::vector<std::string>{"fake-1: unplugged"});
+  EXPECT_EQ(summary.Status(), ExitStatus::kIncomplete);
+}
+
+}  // namespace
+}  // namespace troop::testing
