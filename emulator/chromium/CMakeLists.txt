@@ -1,0 +1,5 @@
+troop_library(chromium
+  PUBLIC troop_emulator
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::ffmpeg PkgConfig::re2)
+troop_embed(troop_chromium ScreenScript page/screen.js)
+troop_embed(troop_chromium HandlersScript page/handlers.js)

@@ -1,0 +1,1 @@
+troop_tests(chromium troop_chromium PkgConfig::turbojpeg)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "emulator/child_process.h"
+#include "emulator/chromium/browser_target.h"
+#include "emulator/chromium/devtools.h"
+#include "emulator/reactor.h"
+#include "emulator/scratch_folder.h"
+
+namespace troop::chromium {
+
+// A running Chromium and the thread that talks to it, shared by its devices. Made and destroyed on
+// another thread. The browser exits when its pipe closes, so it cannot outlive a killed troop.
+class Browser {
+ public:
+  explicit Browser(const BrowserTarget& target);  // throws std::runtime_error
+  ~Browser();
+
+  Reactor& reactor() { return reactor_; }
+  DevTools& devtools() { return *devtools_; }
+
+  // Whether pages draw only when told to. The headless shell alone can do that.
+  bool draws_on_demand() const { return draws_on_demand_; }
+
+  // Says that the browser has gone, with the last thing that it printed.
+  std::string Obituary() const;
+
+ private:
+  void ClosePopUps();
+
+  ScratchFolder folder_;
+  bool draws_on_demand_ = false;
+  std::optional<ChildProcess> process_;
+  Reactor reactor_;
+  std::optional<DevTools> devtools_;
+  std::optional<Channel> channel_;
+};
+
+}  // namespace troop::chromium

@@ -1,0 +1,58 @@
+#include "emulator/chromium/display.h"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+extern "C" {
+#include <libavutil/base64.h>
+}
+
+namespace troop::chromium {
+namespace {
+
+constexpr std::chrono::milliseconds kFrameInterval{40};
+
+std::string DecodeBase64(const std::string& text) {
+  std::string bytes(AV_BASE64_DECODE_SIZE(text.size()), '\0');
+  const int size = av_base64_decode(reinterpret_cast<std::uint8_t*>(bytes.data()), text.c_str(),
+                                    static_cast<int>(bytes.size()));
+  bytes.resize(std::max(size, 0));
+  return bytes;
+}
+
+}  // namespace
+
+Display::Display(const Page& page, bool draws_on_demand, std::function<void(Frame)> on_frame)
+    : channel_(page.devtools, page.session),
+      timer_(page.devtools.reactor()),
+      on_frame_(std::move(on_frame)) {
+  channel_.Call("Emulation.setDeviceMetricsOverride",
+                fmt::format(R"({{"width":{},"height":{},"deviceScaleFactor":1,"mobile":true}})",
+                            kDisplay.width, kDisplay.height));
+  channel_.Call("Emulation.setTouchEmulationEnabled", R"({"enabled":true,"maxTouchPoints":5})");
+  channel_.Call("Emulation.setFocusEmulationEnabled", R"({"enabled":true})");
+  if (draws_on_demand) Draw();
+  if (!on_frame_) return;
+  channel_.On("Page.screencastFrame", [this](Json frame) { Deliver(frame); });
+  // Skipping every other frame would be cheaper, but could skip the last before a page goes still.
+  channel_.Call("Page.startScreencast", R"({"format":"jpeg","quality":70,"sendLastFrame":true})");
+}
+
+void Display::Draw() {
+  const auto next = std::chrono::steady_clock::now() + kFrameInterval;
+  channel_.Call("HeadlessExperimental.beginFrame",
+                fmt::format(R"({{"interval":{}}})", kFrameInterval.count()), [this, next](Json) {
+                  timer_.After(next - std::chrono::steady_clock::now(), [this] { Draw(); });
+                });
+}
+
+void Display::Deliver(Json frame) {
+  channel_.Call("Page.screencastFrameAck",
+                fmt::format(R"({{"sessionId":{}}})", frame["sessionId"].number()));
+  on_frame_({.format = Frame::Format::kJpeg,
+             .size = kDisplay,
+             .bytes = std::make_shared<std::string>(DecodeBase64(frame["data"].Print()))});
+}
+
+}  // namespace troop::chromium

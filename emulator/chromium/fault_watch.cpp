@@ -1,0 +1,187 @@
+#include "emulator/chromium/fault_watch.h"
+
+#include <cstring>
+#include <utility>
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include "emulator/text.h"
+
+namespace troop::chromium {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kBeat = 250ms;
+// Counted in beats, so that time for which troop itself stood still is not held against the page.
+constexpr int kBeatsToHang = 20;
+constexpr std::size_t kLogLines = 200;
+constexpr std::size_t kMaxLine = 1000;
+constexpr std::size_t kMaxReport = 20000;
+constexpr std::size_t kMaxFrames = 64;
+constexpr std::size_t kMaxScripts = 10000;
+
+// What the console would show for a value.
+std::string Describe(Json object) {
+  if (object["description"]) return object["description"].Print();
+  return object[object["value"] ? "value" : "type"].Print();
+}
+
+// An error describes itself as "Type: message" and then its stack. Anything else can be thrown too.
+Cause NameThrown(Json thrown) {
+  static const RE2 error(R"((?s)^([\w$.]+)(?:: (.*?))?(?:\n +at .*)?$)");
+  const std::string description = Abridge(Describe(thrown), kMaxReport);
+  Cause cause;
+  if (thrown["subtype"].text() != "error" ||
+      !RE2::FullMatch(description, error, &cause.type, &cause.message)) {
+    cause.type = thrown[thrown["className"] ? "className" : "type"].text();
+    cause.message = description.substr(0, description.find("\n    at "));
+  }
+  cause.message = Abridge(cause.message, kMaxLine);
+  return cause;
+}
+
+std::string Trace(const std::vector<StackFrame>& stack) {
+  std::string trace;
+  for (const StackFrame& frame : stack) {
+    trace +=
+        fmt::format("\n    at {} ({}:{})", frame.function.empty() ? "<anonymous>" : frame.function,
+                    frame.file, frame.line);
+  }
+  return trace;
+}
+
+}  // namespace
+
+FaultWatch::FaultWatch(const Page& page, const Navigator& navigator,
+                       std::function<void(Fault)> on_fault)
+    : page_(page),
+      navigator_(navigator),
+      on_fault_(std::move(on_fault)),
+      channel_(page.devtools, page.session),
+      browser_(page.devtools),
+      pulse_(page.devtools.reactor()) {
+  FollowScripts();
+  channel_.On("Runtime.consoleAPICalled", [this](Json call) { Log(call); });
+  channel_.On("Runtime.exceptionThrown",
+              [this](Json event) { ReportException(event["exceptionDetails"]); });
+  browser_.On("Target.targetCrashed", [this](Json crash) { ReportCrash(crash); });
+  channel_.On("Debugger.paused", [this](Json pause) { OnPause(pause); });
+  // A page that hangs can no longer be told to start its debugger.
+  channel_.Call("Debugger.enable", R"({"maxScriptsCacheSize":0})");
+  channel_.Call("Debugger.setBreakpointsActive", R"({"active":false})");
+  TakePulse();
+}
+
+void FaultWatch::FollowScripts() {
+  channel_.On("Runtime.executionContextCreated", [this](Json event) {
+    const Json context = event["context"];
+    if (context["name"].text() == kWorld) return;
+    origins_[context["id"].number()] = context["origin"].text();
+  });
+  channel_.On("Runtime.executionContextDestroyed",
+              [this](Json event) { origins_.erase(event["executionContextId"].number()); });
+  channel_.On("Runtime.executionContextsCleared", [this](Json) {
+    origins_.clear();
+    urls_.clear();
+  });
+  channel_.On("Debugger.scriptParsed", [this](Json script) {
+    if (script["url"].text().empty() || urls_.size() >= kMaxScripts) return;
+    urls_[script["scriptId"].Print()] = PublicPart(script["url"].text());
+  });
+}
+
+void FaultWatch::Log(Json call) {
+  std::string line = call["type"].Print() + ':';
+  for (const Json argument : call["args"].items()) line += ' ' + Describe(argument);
+  if (log_.size() == kLogLines) log_.pop_front();
+  log_.push_back(Abridge(line, kMaxLine));
+}
+
+StackFrame FaultWatch::Locate(std::string_view function, std::string_view url,
+                              Json position) const {
+  const std::string address = PublicPart(url);
+  return {.function = Abridge(function, kMaxLine),
+          .file = address.ends_with('/') ? "(index)" : address.substr(address.rfind('/') + 1),
+          .line = position["lineNumber"].number() + 1,
+          .in_app = page_.app.Owns(url)};
+}
+
+void FaultWatch::ReportException(Json details) {
+  const auto origin = origins_.find(details["executionContextId"].number());
+  if (origin == origins_.end() || origin->second != page_.app.origin) return;
+
+  const Json thrown = details["exception"];
+  Cause cause =
+      thrown ? NameThrown(thrown) : Cause{"Error", Abridge(details["text"].text(), kMaxLine)};
+  for (const Json frame : details["stackTrace"]["callFrames"].items()) {
+    const std::string_view url = frame["url"].text();
+    if (url.starts_with("troop:") || cause.stack.size() == kMaxFrames) continue;
+    cause.stack.push_back(Locate(frame["functionName"].text(), url, frame));
+  }
+  // A syntax error has a place but no stack.
+  if (cause.stack.empty() && details["url"]) {
+    cause.stack.push_back(Locate("", details["url"].text(), details));
+  }
+  const bool rejected = details["text"].text().starts_with("Uncaught (in promise)");
+  Report(FaultKind::kException, rejected ? "Uncaught (in promise)" : "Uncaught", std::move(cause));
+}
+
+void FaultWatch::ReportCrash(Json crash) {
+  if (crash["targetId"].text() != page_.id) return;
+  // The code is a wait status, whose low bits are the signal.
+  const char* signal = sigabbrev_np(crash["errorCode"].number() & 0x7f);
+  Report(FaultKind::kNative, "The page's process ended:",
+         {.type = signal != nullptr ? fmt::format("SIG{}", signal) : "exit",
+          .message = fmt::format("renderer {}", crash["status"].text())});
+}
+
+void FaultWatch::TakePulse() {
+  if (missed_beats_ < 0) {
+    channel_.Call("Runtime.getIsolateId", "{}", [this](Json) { missed_beats_ = -1; });
+  }
+  missed_beats_ = navigator_.stage() == Navigator::Stage::kFetching ? 0 : missed_beats_ + 1;
+  if (missed_beats_ <= kBeatsToHang) return pulse_.After(kBeat, [this] { TakePulse(); });
+
+  hung_ = true;
+  channel_.Call("Debugger.pause");
+  // A page stuck outside its scripts does not pause. Nor does one whose whole browser is stuck.
+  pulse_.After(2s, [this] {
+    browser_.Call("Browser.getVersion", "{}", [this](Json version) {
+      if (version) ReportHang({});
+    });
+  });
+}
+
+void FaultWatch::OnPause(Json pause) {
+  if (!hung_) return channel_.Call("Debugger.resume");
+  std::vector<StackFrame> stack;
+  for (const Json frame : pause["callFrames"].items()) {
+    if (stack.size() == kMaxFrames) break;
+    const Json position = frame["location"];
+    const auto url = urls_.find(position["scriptId"].text());
+    stack.push_back(
+        Locate(frame["functionName"].text(), url == urls_.end() ? "" : url->second, position));
+  }
+  channel_.Call("Debugger.resume", R"({"terminateOnResume":true})");
+  ReportHang(std::move(stack));
+}
+
+void FaultWatch::ReportHang(std::vector<StackFrame> stack) {
+  Report(FaultKind::kHang,
+         "Hang:", {.message = "the page stopped answering", .stack = std::move(stack)});
+}
+
+void FaultWatch::Report(FaultKind kind, std::string_view heading, Cause cause) {
+  Fault fault = {.kind = kind, .process = page_.app.package};
+  const bool both = !cause.type.empty() && !cause.message.empty();
+  fault.report = fmt::format("{} {}{}{}{}\n", heading, cause.type, both ? ": " : "", cause.message,
+                             Trace(cause.stack));
+  for (const std::string& line : log_) fault.log += line + '\n';
+  fault.causes.push_back(std::move(cause));
+  const auto on_fault = on_fault_;  // it may destroy this
+  on_fault(std::move(fault));
+}
+
+}  // namespace troop::chromium

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "emulator/chromium/navigator.h"
+#include "emulator/chromium/page.h"
+#include "emulator/fault.h"
+
+namespace troop::chromium {
+
+// Reports a page's uncaught exceptions, its renderer's crash and its hangs, each with the console's
+// last lines. After a fatal fault the page is of no more use, and `on_fault` may destroy this.
+class FaultWatch {
+ public:
+  FaultWatch(const Page& page, const Navigator& navigator, std::function<void(Fault)> on_fault);
+
+ private:
+  void FollowScripts();
+  void Log(Json call);
+  void ReportException(Json details);
+  void ReportCrash(Json crash);
+  void TakePulse();
+  void OnPause(Json pause);
+  void ReportHang(std::vector<StackFrame> stack);
+  void Report(FaultKind kind, std::string_view heading, Cause cause);
+  StackFrame Locate(std::string_view function, std::string_view url, Json position) const;
+
+  Page page_;
+  const Navigator& navigator_;
+  std::function<void(Fault)> on_fault_;
+  Channel channel_;
+  Channel browser_;
+  Timer pulse_;
+  int missed_beats_ = -1;  // -1 while no question is open
+  bool hung_ = false;
+  std::map<int, std::string> origins_;                    // of the app's worlds, by context
+  std::map<std::string, std::string, std::less<>> urls_;  // of scripts, by id
+  std::deque<std::string> log_;
+};
+
+}  // namespace troop::chromium

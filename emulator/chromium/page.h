@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "emulator/chromium/address.h"
+#include "emulator/chromium/devtools.h"
+#include "imaging/geometry.h"
+
+namespace troop::chromium {
+
+inline constexpr Size kDisplay = {412, 915};
+
+// The isolated world in which troop's own script runs.
+inline constexpr std::string_view kWorld = "troop";
+
+// The `package` of a screen that is not the app's.
+inline constexpr std::string_view kOffApp = "browser";
+
+// The app under test. It belongs to a device and outlives each of its tabs.
+struct App {
+  std::string url;
+  std::string package;
+  std::string origin;  // where `url` first led; empty until then
+
+  bool Owns(std::string_view address) const { return OriginOf(address) == origin; }
+};
+
+// What the parts of a tab share.
+struct Page {
+  DevTools& devtools;
+  App& app;
+  std::string session;
+  std::string id;  // the target's, which is also its top frame's
+};
+
+}  // namespace troop::chromium
