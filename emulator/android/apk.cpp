@@ -74,7 +74,8 @@ std::string FullClassName(const std::string& package, const std::string& name) {
 Manifest ReadManifest(const std::filesystem::path& apk) {
   const std::string bytes = ExtractManifest(apk);
   ResXMLTree tree;
-  if (tree.setTo(bytes.data(), bytes.size()) != ::android::OK) {
+  // A library's manifest is text, about which androidfw would print a warning of its own.
+  if (bytes.starts_with('<') || tree.setTo(bytes.data(), bytes.size()) != ::android::OK) {
     Refuse(apk, "its manifest is not in Android's binary form");
   }
 

@@ -38,7 +38,8 @@ class LogFollower {
 
   Reactor& reactor_;
   Listener listener_;
-  FaultWatch watch_;
+  std::string package_;
+  std::optional<FaultWatch> watch_{std::in_place, package_};  // one for each stream
   std::function<void()> kill_;
   Timer due_timer_;
   Timer kill_timer_;

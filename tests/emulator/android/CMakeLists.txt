@@ -1,2 +1,4 @@
 add_subdirectory(agent)
 add_subdirectory(logcat)
+
+troop_tests(android troop_android nlohmann_json::nlohmann_json PkgConfig::zip)

@@ -1,0 +1,186 @@
+// How emulators are found and spoken to, against scripted servers.
+
+#include <fstream>
+#include <thread>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+#include <unistd.h>
+
+#include "emulator/android/adb.h"
+#include "emulator/android/console.h"
+#include "emulator/android/discovery.h"
+#include "emulator/android/emulator_target.h"
+#include "emulator/error.h"
+#include "emulator/scratch_folder.h"
+#include "tests/emulator/android/scripted_server.h"
+#include "tests/testing/command.h"
+
+namespace troop::android {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace std::string_literals;
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::ThrowsMessage;
+
+constexpr auto kOpened = "OKAYOKAY";  // the transport, then the service
+constexpr auto kBanner =
+    "Android Console: Authentication required\r\n"
+    "Android Console: type 'auth <auth_token>' to authenticate\r\nOK\r\n";
+
+class HostTest : public ::testing::Test {
+ protected:
+  std::filesystem::path Write(const std::string& name, const std::string& text) const {
+    const auto path = folder_.path() / name;
+    create_directories(path.parent_path());
+    std::ofstream(path) << text;
+    return path;
+  }
+
+  static std::string Ini(int console_port) {
+    return fmt::format("avd.name=Pixel 8\nport.serial={}\r\ngrpc.port={}\ngrpc.token=c2VjcmV0==\n",
+                       console_port, FreePort());
+  }
+
+  // Opens devices on a host whose adb server gives this list.
+  std::vector<std::string> Serials(const std::string& list,
+                                   const std::vector<std::string>& wanted) const {
+    const ScriptedServer adb({"", AdbOkay(list)});
+    std::vector<std::string> serials;
+    const Host host{adb.port(), folder_.path(), folder_.path() / "token"};
+    for (const auto& device : Open({.host = host, .serials = wanted, .package = "a.b"})) {
+      serials.push_back(device->info().serial);
+    }
+    return serials;
+  }
+
+  const ScratchFolder folder_;
+  const std::string own_file_ = fmt::format("pid_{}.ini", getpid());
+};
+
+TEST_F(HostTest, DiscoversLiveEmulatorsUnderBothFileNames) {
+  Write(own_file_, Ini(5554));
+  Write(fmt::format("pid_{}_info.ini", getppid()), Ini(5556));
+  Write("pid_2000000000.ini", Ini(5558));  // above any pid
+  Write("pid_0.ini", Ini(5560));
+  Write(fmt::format("pid_{}_info.ini", getpid()), "port.serial=5562\n");
+
+  const auto endpoints = Discover(folder_.path());
+  ASSERT_THAT(endpoints,
+              ElementsAre(::testing::Key("emulator-5554"), ::testing::Key("emulator-5556")));
+  EXPECT_EQ(endpoints.at("emulator-5554").token, "c2VjcmV0==");
+  EXPECT_TRUE(Discover(folder_.path() / "missing").empty());
+}
+
+TEST_F(HostTest, IgnoresATokenThatNoHeaderCouldHold) {
+  EXPECT_FALSE(ReadDiscoveryFile(Write(own_file_, "port.serial=1\ngrpc.port=2\ngrpc.token=a\1b")));
+}
+
+TEST_F(HostTest, UsesEmulatorsAndNeverAPhone) {
+  Write(own_file_, Ini(5554));
+  EXPECT_THAT(Serials("R58M123\tdevice\nemulator-5554\tdevice\nemulator-5556\toffline\n", {}),
+              ElementsAre("emulator-5554"));
+}
+
+TEST_F(HostTest, SaysWhyADeviceCannotBeUsed) {
+  const std::string list = "R58M123\tdevice\nemulator-5556\toffline\n";
+  EXPECT_THAT([&] { Serials(list, {"R58M123"}); },
+              ThrowsMessage<BadInput>(HasSubstr("not an emulator")));
+  EXPECT_THAT([&] { Serials(list, {"emulator-5556"}); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("is offline")));
+  EXPECT_THAT([&] { Serials(list, {"emulator-5554"}); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("the emulators are emulator-5556")));
+  EXPECT_THAT([&] { Serials("R58M123\tdevice\n", {}); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("no emulator is running")));
+}
+
+TEST_F(HostTest, AsksTheConsoleForAFileThatIsElsewhere) {
+  Write("token", "sesame\n");
+  const auto file = folder_.path() / "elsewhere" / own_file_;
+  ScriptedServer console({fmt::format("{}OK\r\n{}\r\nOK\r\n", kBanner, file.string())});
+  Write("elsewhere/" + own_file_, Ini(console.port()));
+
+  const std::string serial = fmt::format("emulator-{}", console.port());
+  EXPECT_THAT(Serials(serial + "\tdevice\n", {}), ElementsAre(serial));
+  EXPECT_THAT(console.Finish(), ElementsAre("auth sesame\navd discoverypath\n"));
+}
+
+TEST_F(HostTest, ConsoleErrorsHoldNoToken) {
+  const ScriptedServer console({kBanner + "KO: sesame is wrong\n"s, "OK\r\nKO: unknown command\n"});
+  const auto token = Write("token", "sesame");
+  EXPECT_THAT(
+      [&] { Console(console.port(), token); },
+      ThrowsMessage<std::runtime_error>(AllOf(HasSubstr("refused"), Not(HasSubstr("sesame")))));
+  EXPECT_THAT([&] { Console(console.port(), token).Run("dance"); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("unknown command")));
+}
+
+TEST_F(HostTest, InstallsThroughPmOnOldDevices) {
+  ScriptedServer server({AdbOkay(""), kOpened + "OKAY\0\0\0\0"s,
+                         kOpened + "\tpkg: /data/local/tmp/troop.apk\r\nSuccess\r\n"s, kOpened});
+  Adb(server.port(), "emulator-5554").Install(Write("app.apk", "PK.."));
+  const std::vector<std::string> heard = server.Finish();
+  ASSERT_EQ(heard.size(), 4);
+  EXPECT_THAT(heard[1], HasSubstr("sync:SEND\x1f\0\0\0/data/local/tmp/troop.apk,33188"
+                                  "DATA\4\0\0\0PK..DONE"s));
+  EXPECT_THAT(heard[2], EndsWith("shell:'pm' 'install' '-r' '-t' '/data/local/tmp/troop.apk'"));
+}
+
+TEST_F(HostTest, PassesOnTheReasonForARefusedInstall) {
+  const ScriptedServer server({AdbOkay("cmd"), kOpened + "Failure [INSTALL_FAILED_OLDER_SDK]\n"s});
+  const Adb adb(server.port(), "emulator-5554");
+  EXPECT_THAT([&] { adb.Install(Write("app.apk", "PK..")); },
+              ThrowsMessage<BadInput>(HasSubstr("INSTALL_FAILED_OLDER_SDK")));
+}
+
+TEST(Adb, ReadsShellPacketsAndRefusesBrokenOnes) {
+  const ScriptedServer server({AdbOkay("cmd,shell_v2"),
+                               kOpened + "\1\3\0\0\0out\2\3\0\0\0err\3\1\0\0\0\x81"s,
+                               kOpened + "\1\xff\xff\xff\xff"s, kOpened + "\1\3\0\0\0o"s,
+                               "FAIL000edevice offline", "HTTP/1.1 400"});
+  const Adb adb(server.port(), "emulator-5554");
+  const ShellResult result = adb.Shell({"ls"});
+  EXPECT_EQ(result.output, "outerr");
+  EXPECT_EQ(result.status, 129);
+  for (const char* reason : {"too long", "closed", "device offline", "not an adb server"}) {
+    EXPECT_THAT(
+        [&] { adb.Shell({"input", "text", "hunter2"}); },
+        ThrowsMessage<std::runtime_error>(AllOf(HasSubstr(reason), Not(HasSubstr("hunter2")))));
+  }
+}
+
+TEST(Adb, AnyWordsSurviveARealShell) {
+  const auto letter =
+      rc::gen::oneOf(rc::gen::nonZero<char>(), rc::gen::elementOf("'\"\\$`;&|*~ \n"s));
+  const auto words =
+      rc::gen::container<std::vector<std::string>>(rc::gen::container<std::string>(letter));
+  for (int seed = 0; seed < 30; ++seed) {
+    std::vector<std::string> command = {"printf", R"(%s\0)", "first"};
+    std::string expected = "first\0"s;
+    for (const std::string& word : words(rc::Random(seed), 20).value()) {
+      command.push_back(word);
+      expected += word + '\0';
+    }
+    ASSERT_EQ(testing::RunCommand({"sh", "-c", ShellLine(command)}).out, expected) << seed;
+  }
+}
+
+TEST(Socket, GivesUpAtItsDeadlineOrWhenStopped) {
+  const ScriptedServer silent({});
+  EXPECT_THROW(Socket({.port = silent.port(), .patience = 20ms}).Receive(1), TimedOut);
+
+  const std::stop_source stop;
+  Socket socket({.port = silent.port(), .patience = 1h, .stop = stop.get_token()});
+  const std::jthread stopper([&] { stop.request_stop(); });
+  EXPECT_THAT([&] { socket.Receive(1); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("interrupted")));
+}
+
+}  // namespace
+}  // namespace troop::android

@@ -1,0 +1,141 @@
+// What troop reads from Android's shell tools and from APK files.
+
+#include <fstream>
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+#include <zip.h>
+
+#include "emulator/android/apk.h"
+#include "emulator/android/shell_output.h"
+#include "emulator/error.h"
+#include "emulator/scratch_folder.h"
+#include "emulator/text.h"
+#include "tests/testing/resources.h"
+
+namespace troop::android {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Optional;
+using ::testing::ThrowsMessage;
+
+constexpr auto kApiDemos = "npm/node_modules/android-apidemos/apks/ApiDemos-debug.apk";
+
+std::string Corpus(const std::string& name) { return ReadFile(testing::CorpusPath(name)); }
+
+TEST(ShellOutput, GivesTheCorpusActivities) {
+  SKIP_WITHOUT_CORPUS();
+  const auto expected = nlohmann::json::parse(Corpus("shell/expected.json"));
+  ASSERT_FALSE(expected["files"].empty());
+  for (const auto& [name, facts] : expected["files"].items()) {
+    SCOPED_TRACE(name);
+    const std::string output = Corpus("shell/" + name);
+    if (facts["command"] == "am start -W") {
+      EXPECT_EQ(ParseStartError(output), std::nullopt);
+    } else if (facts["command"] == "dumpsys package") {
+      EXPECT_EQ(ParseLauncherActivity(output), facts["main_activity"].get<std::string>());
+    } else if (facts["resumed_activity"].is_null()) {
+      EXPECT_EQ(ParseResumedActivity(output), std::nullopt);
+    } else {
+      EXPECT_EQ(ParseResumedActivity(output), facts["resumed_activity"].get<std::string>());
+    }
+  }
+}
+
+TEST(ShellOutput, TellsALockedDarkDisplayFromALitOne) {
+  SKIP_WITHOUT_CORPUS();
+  const std::string dark = Corpus("shell/activities_shade_focused.txt");
+  const std::string lit = Corpus("shell/activities_top_resumed.txt");
+  EXPECT_EQ(ParseAwake(dark), false);
+  EXPECT_EQ(ParseLocked(dark), true);
+  EXPECT_EQ(ParseAwake(lit), true);
+  EXPECT_EQ(ParseLocked(lit), false);
+  EXPECT_EQ(ParseAwake("  mWakefulness=Dozing\n"), false);
+  EXPECT_EQ(ParseAwake(Corpus("shell/activities_gingerbread.txt")), std::nullopt);
+}
+
+TEST(ShellOutput, PrefersOverridesToPhysicalValues) {
+  EXPECT_EQ(ParseSize("Physical size: 1080x2400\n"), (Size{1080, 2400}));
+  EXPECT_EQ(ParseSize("Physical size: 1080x2400\nOverride size: 720x1600\n"), (Size{720, 1600}));
+  EXPECT_EQ(ParseDensity("Physical density: 420\nOverride density: 280\n"), 280);
+  EXPECT_EQ(ParseSize("Physical size: 99999999999x1"), std::nullopt);
+}
+
+TEST(ShellOutput, FindsTheAppsOwnLauncher) {
+  EXPECT_THAT(ParsePackages("package:a.b\npackage:c.d_e\n"), ElementsAre("a.b", "c.d_e"));
+  EXPECT_EQ(ParseResolvedActivity("priority=0 isDefault=false\na.b/.Main\n", "a.b"),
+            "a.b/a.b.Main");
+  EXPECT_EQ(ParseResolvedActivity("android/com.android.internal.app.ResolverActivity\n", "a.b"),
+            std::nullopt);
+  EXPECT_EQ(ParseLauncherActivity(R"(Activity Resolver Table:
+  Non-Data Actions:
+      android.intent.action.MAIN:
+        1a a.b/leakcanary.internal.activity.LeakLauncherActivity filter 2b
+          Category: "android.intent.category.LAUNCHER"
+        3c a.b/.Dock filter 4d
+          Category: "android.intent.category.DESK_DOCK"
+        5e a.b/.Main filter 6f
+          Category: "android.intent.category.LAUNCHER"
+)"),
+            "a.b/a.b.Main");
+  EXPECT_EQ(ParseLauncherActivity(R"(Activity Resolver Table:
+  Non-Data Actions:
+
+Receiver Resolver Table:
+  Non-Data Actions:
+      android.intent.action.MAIN:
+        1a a.b/.Receiver
+)"),
+            std::nullopt);
+}
+
+TEST(ShellOutput, SeesAFailedStart) {
+  EXPECT_THAT(ParseStartError("Starting: Intent { cmp=a.b/.C }\nError type 3\n"
+                              "Error: Activity class {a.b/a.b.C} does not exist.\n"),
+              Optional(HasSubstr("does not exist")));
+  EXPECT_THAT(ParseStartError("java.lang.SecurityException: Permission Denial: starting\n"),
+              Optional(HasSubstr("Permission Denial")));
+  EXPECT_EQ(ParseStartError("Warning: Activity not started, its current task has been brought\n"),
+            std::nullopt);
+}
+
+TEST(Apk, ReadsWhatAaptReads) {
+  SKIP_WITHOUT_DOWNLOAD(kApiDemos);
+  SKIP_WITHOUT_CORPUS();
+  const auto expected = nlohmann::json::parse(Corpus("apks.json"))["files"]["ApiDemos-debug.apk"];
+  const Manifest manifest = ReadManifest(testing::DownloadPath(kApiDemos));
+  EXPECT_EQ(manifest.package, expected["package"]);
+  EXPECT_EQ(manifest.activities.size(), expected["activities"]["total"]);
+  EXPECT_THAT(manifest.activities, Contains(expected["launcher_activity"].get<std::string>()));
+}
+
+TEST(Apk, RefusesOtherFiles) {
+  const ScratchFolder folder;
+  const auto path = folder.path() / "app.apk";
+  const auto expect_refusal = [&](const char* reason) {
+    EXPECT_THAT([&] { ReadManifest(path); }, ThrowsMessage<BadInput>(HasSubstr(reason)));
+  };
+  const auto zip = [&](const char* name, const std::string& bytes) {
+    zip_t* archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+    zip_file_add(archive, name, zip_source_buffer(archive, bytes.data(), bytes.size(), 0), 0);
+    zip_close(archive);
+  };
+
+  expect_refusal("no such file");
+  std::ofstream(path) << "just text";
+  expect_refusal("zip archive");
+  zip("notes.txt", "hello");
+  expect_refusal("no AndroidManifest.xml");
+  zip("BundleConfig.pb", "hello");
+  expect_refusal("app bundle");
+  zip("AndroidManifest.xml", R"(<manifest package="a.b"/>)");
+  expect_refusal("binary form");
+  zip("AndroidManifest.xml", std::string(17 << 20, ' '));
+  expect_refusal("larger than");
+}
+
+}  // namespace
+}  // namespace troop::android
