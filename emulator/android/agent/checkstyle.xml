@@ -3,6 +3,7 @@
   "https://checkstyle.org/dtds/configuration_1_3.dtd">
 <module name="Checker">
   <property name="charset" value="UTF-8"/>
+  <property name="fileExtensions" value="java"/>
   <module name="FileTabCharacter"/>
   <module name="NewlineAtEndOfFile"/>
   <module name="LineLength">

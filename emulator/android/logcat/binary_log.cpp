@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -25,7 +24,7 @@ enum class ValueType : std::uint8_t { kInt, kLong, kString, kList, kFloat };
 template <typename Number>
 Number Take(std::string_view& bytes) {
   Number number{};
-  if (bytes.size() >= sizeof number) std::memcpy(&number, bytes.data(), sizeof number);
+  if (bytes.size() >= sizeof number) bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
   bytes.remove_prefix(std::min(bytes.size(), sizeof number));
   return number;
 }

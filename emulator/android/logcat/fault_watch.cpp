@@ -44,11 +44,11 @@ std::chrono::milliseconds Patience(const Report& report) {
 
 class FaultWatch::Impl {
  public:
-  explicit Impl(std::string package) : processes_(std::move(package)) {}
+  explicit Impl(std::string package) : package_(std::move(package)) {}
 
   std::size_t Feed(std::string_view bytes, Time now) {
     std::string_view rest = bytes;
-    if (!began_ && !ReadDate(rest, now)) return 0;
+    if (!SkipDate(rest, now)) return 0;
     ForgetOthers(now);
     for (std::string_view record; !(record = BinaryLog::FirstRecord(rest)).empty();) {
       rest.remove_prefix(record.size());
@@ -63,7 +63,7 @@ class FaultWatch::Impl {
 
   // The device's clock has moved on at least as far as ours since its last word arrived.
   void ExpectKill(Time now) {
-    const Time::duration since = began_ ? std::max(now, heard_at_) - heard_at_ : 0s;
+    const Time::duration since = heard_at_ ? std::max(now, *heard_at_) - *heard_at_ : 0s;
     processes_.ExpectKill(device_time_ + std::chrono::floor<LogTime>(since));
   }
 
@@ -95,20 +95,28 @@ class FaultWatch::Impl {
     Time deadline;
   };
 
-  // Returns false until it has seen enough. No entry begins with two digits.
-  bool ReadDate(std::string_view& bytes, Time now) {
-    if (bytes.size() < 2) return false;
-    if (WholeNumber(bytes.substr(0, 2))) {
-      if (!Contains(bytes, "\n") && bytes.size() < kLongestDateLine) return false;
-      Cursor text(bytes);
-      Cursor date(text.Line());
-      device_time_ = ReadSeconds(date).value_or(LogTime());
-      live_from_ = device_time_;
-      date_error_ = live_from_ % 1s == 0s ? 1s : 0s;
-      heard_at_ = now;
-      bytes = text.rest();
-    }
-    return began_ = true;
+  // Takes the line that Command begins with. Returns false if some of it has yet to come.
+  bool SkipDate(std::string_view& bytes, Time now) {
+    // No entry begins with two digits.
+    if (bytes.size() < 2 || !WholeNumber(bytes.substr(0, 2))) return true;
+    if (!Contains(bytes, "\n") && bytes.size() < kLongestDateLine) return false;
+    if (heard_at_) StartOver();
+    Cursor text(bytes);
+    live_from_ = device_time_ = ReadSeconds(text).value_or(LogTime());
+    date_error_ = live_from_ % 1s == 0s ? 1s : 0s;
+    replays_left_ = kMostReplayed;
+    heard_at_ = now;
+    text.Line();
+    bytes = text.rest();
+    return true;
+  }
+
+  // Between two streams, processes came and went unseen, or a snapshot brought their pids back.
+  void StartOver() {
+    std::erase_if(pending_, [&](auto& each) { return !IsFault(each); });
+    for (Pending& each : pending_) each.report->process = processes_.NameOf(*each.report);
+    processes_ = AppProcesses(package_);
+    assembler_ = ReportAssembler(kReportsToRemember);
   }
 
   // Only the first few are judged by their times, since the device's clock can be set back.
@@ -176,18 +184,18 @@ class FaultWatch::Impl {
     return fault;
   }
 
+  std::string package_;
   BinaryLog log_;
   RecentLog recent_;
   ReportAssembler assembler_{kReportsToRemember};
-  AppProcesses processes_;
+  AppProcesses processes_{package_};
   std::deque<Pending> pending_;
 
-  bool began_ = false;
   LogTime live_from_{};
   LogTime date_error_{};  // an old `date` prints whole seconds
-  int replays_left_ = kMostReplayed;
-  LogTime device_time_{};  // of the last entry
-  Time heard_at_;          // when that arrived
+  int replays_left_ = 0;
+  LogTime device_time_{};         // of the last entry
+  std::optional<Time> heard_at_;  // when that arrived
 };
 
 FaultWatch::FaultWatch(std::string package) : impl_(std::make_unique<Impl>(std::move(package))) {}

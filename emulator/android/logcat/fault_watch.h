@@ -24,6 +24,7 @@ class FaultWatch {
   static std::string Command();
 
   // Returns how many bytes it consumed: whole entries only. Throws on a damaged stream.
+  // If the stream breaks, drop what is left over and feed the output of a new Command.
   std::size_t Feed(std::string_view bytes, Time now);
 
   // troop is about to stop the app, so the end of its present processes is no fault. Given the

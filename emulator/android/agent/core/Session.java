@@ -19,6 +19,7 @@ final class Session {
   private final Replies replies;
   private final Worker inputs = new Worker("input");
   private final Worker reads = new Worker("read");
+  private CountDownLatch lastInput = new CountDownLatch(0);
   private String lastTree;
 
   Session(Device device, Pulse pulse, boolean countsReleases, OutputStream out) {
@@ -35,18 +36,53 @@ final class Session {
     reads.start();
     try {
       DataInputStream requests = new DataInputStream(new BufferedInputStream(in));
-      CountDownLatch lastInput = new CountDownLatch(0);
       for (Request next = Request.next(requests); next != null; next = Request.next(requests)) {
-        if (next.type == Request.READ) {
-          reads.add(new Read(next, lastInput));
-        } else {
-          lastInput = new CountDownLatch(1);
-          inputs.add(new Input(next, lastInput));
-        }
+        schedule(next);
       }
     } finally {
       inputs.interrupt();
       reads.interrupt();
+    }
+  }
+
+  private void schedule(final Request request) throws InterruptedException {
+    final boolean isRead = request.type == Request.READ;
+    if (!isRead) {
+      lastInput = new CountDownLatch(1);
+    }
+    final CountDownLatch inputSoFar = lastInput;
+    (isRead ? reads : inputs).add(new Worker.Job() {
+      @Override
+      public void run() throws IOException, InterruptedException {
+        if (isRead) {
+          inputSoFar.await();
+          answerRead(request);
+        } else {
+          answerInput(request);
+          inputSoFar.countDown();
+        }
+      }
+    });
+  }
+
+  private void answerInput(Request request) throws IOException, InterruptedException {
+    int releases = passBarrier(request);
+    boolean delivered = deliver(request);
+    pulse.stir();
+    replies.done(request.id, releases, delivered);
+  }
+
+  private void answerRead(Request request) throws IOException, InterruptedException {
+    int releases = passBarrier(request);
+    boolean settled = pulse.awaitQuiet(System.nanoTime() + request.settleNanos);
+    String tree = readTree();
+    if (tree == null) {
+      replies.screen(request.id, releases, Replies.Status.UNAVAILABLE, settled, "");
+    } else if (tree.equals(lastTree) && !request.wantsTree) {
+      replies.screen(request.id, releases, Replies.Status.UNCHANGED, settled, "");
+    } else {
+      lastTree = tree;
+      replies.screen(request.id, releases, Replies.Status.CHANGED, settled, tree);
     }
   }
 
@@ -58,68 +94,23 @@ final class Session {
     return 0;
   }
 
-  private final class Input implements Worker.Job {
-    private final Request request;
-    private final CountDownLatch finished;
-
-    Input(Request request, CountDownLatch finished) {
-      this.request = request;
-      this.finished = finished;
-    }
-
-    @Override
-    public void run() throws IOException, InterruptedException {
-      int releases = passBarrier(request);
-      boolean delivered = deliver();
-      pulse.stir();
-      replies.done(request.id, releases, delivered);
-      finished.countDown();
-    }
-
-    private boolean deliver() {
-      try {
-        return request.type == Request.KEY
-            ? device.pressKey(request.keyCode)
-            : device.setText(request.x, request.y, request.text);
-      } catch (RuntimeException e) {
-        LOG.log(Level.WARNING, "cannot deliver input", e);
-        return false;
-      }
+  private boolean deliver(Request request) {
+    try {
+      return request.type == Request.KEY
+          ? device.pressKey(request.keyCode)
+          : device.setText(request.x, request.y, request.text);
+    } catch (RuntimeException e) {
+      LOG.log(Level.WARNING, "cannot deliver input", e);
+      return false;
     }
   }
 
-  private final class Read implements Worker.Job {
-    private final Request request;
-    private final CountDownLatch earlierInput;
-
-    Read(Request request, CountDownLatch earlierInput) {
-      this.request = request;
-      this.earlierInput = earlierInput;
-    }
-
-    @Override
-    public void run() throws IOException, InterruptedException {
-      earlierInput.await();
-      int releases = passBarrier(request);
-      boolean settled = pulse.awaitQuiet(System.nanoTime() + request.settleNanos);
-      String tree = readTree();
-      if (tree == null) {
-        replies.screen(request.id, releases, Replies.Status.UNAVAILABLE, settled, "");
-      } else if (tree.equals(lastTree) && !request.wantsTree) {
-        replies.screen(request.id, releases, Replies.Status.UNCHANGED, settled, "");
-      } else {
-        lastTree = tree;
-        replies.screen(request.id, releases, Replies.Status.CHANGED, settled, tree);
-      }
-    }
-
-    private String readTree() {
-      try {
-        return device.readScreen();
-      } catch (RuntimeException e) {
-        LOG.log(Level.WARNING, "cannot read the screen", e);
-        return null;
-      }
+  private String readTree() {
+    try {
+      return device.readScreen();
+    } catch (RuntimeException e) {
+      LOG.log(Level.WARNING, "cannot read the screen", e);
+      return null;
     }
   }
 }

@@ -233,6 +233,14 @@ TEST_F(Watch, SkipsTheEntryThatLogcatReplays) {
   EXPECT_EQ(Outcome(Fatal(3)), "java 3");
 }
 
+TEST_F(Watch, StartsOverWithANewStream) {
+  watch_.ExpectKill();
+  const std::string old_crash = Fatal(1);
+  EXPECT_EQ(Outcome(old_crash), "java 1");
+  const std::string date = fmt::format("{}.5\n", kDateSeconds + 5);
+  EXPECT_EQ(Outcome(date + old_crash + Fatal(1) + Died(2)), "java 1, death 2");
+}
+
 TEST_F(Watch, TakesADateWithoutNanoseconds) {
   FaultWatch watch(kApp);
   watch.Feed(fmt::format("{}.N\n", kDateSeconds) + Fatal(1) + Fatal(2), now_);
