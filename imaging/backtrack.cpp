@@ -1,5 +1,6 @@
 #include "imaging/backtrack.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
@@ -88,6 +89,8 @@ class Backtrack::Impl final : private EncoderTask {
  private:
   // One frame or cut a turn, so that a busy ring cannot keep a thread from the others.
   void Run() override {
+    // TBB orders this after the caller that set the flag, but ThreadSanitizer must see it to know.
+    running_.load();
     for (bool worked = false; !worked;) {
       Backlog::Job job = Locked([this] { return backlog_.Take(); });
       worked = job.frame.bytes || job.cut;
@@ -98,7 +101,7 @@ class Backtrack::Impl final : private EncoderTask {
     const bool more = Locked([this] {
       running_ = backlog_.HasWork();
       if (!running_) idle_.notify_all();  // under the lock: the waiter may destroy this
-      return running_;
+      return running_.load();
     });
     if (more) RunOnEncoderThread(*this);
   }
@@ -112,7 +115,7 @@ class Backtrack::Impl final : private EncoderTask {
   mutable std::mutex mutex_;
   std::condition_variable idle_;
   Backlog backlog_;
-  bool running_ = false;  // a task is queued or at work
+  std::atomic<bool> running_ = false;  // a task is queued or at work
   Counts recorded_;
 
   Recorder recorder_;  // the task's own

@@ -58,7 +58,8 @@ class Backtrack {
   // Marks `step` on the newest frame, then calls `deliver` from an encoder thread with the clip
   // that ends there. Neither that frame nor the one marked before it is dropped, unless eight cuts
   // are waiting already. Later clips leave this moment out, so `step` may be marked again.
-  // `deliver` must not throw, drain this ring or destroy it.
+  // `deliver` must not throw, drain this ring or destroy it. The ring encodes nothing while it
+  // runs, so an export there costs the next steps their frames.
   void Cut(std::uint64_t step, std::function<void(Clip)> deliver);
 
   // Waits until the frames in the queue are encoded and the cuts delivered.

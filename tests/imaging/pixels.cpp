@@ -55,7 +55,10 @@ Frame PlainFrame(Rgb colour, Size size) {
   return RgbFrame(size, pixels.substr(0, length));
 }
 
-Image Decode(const Packet& packet) { return ToImage(Decoder().Decode(packet)); }
+Image Decode(const Packet& packet) {
+  thread_local Decoder decoder;  // slow to make under a sanitizer
+  return ToImage(decoder.Decode(packet));
+}
 
 std::vector<Image> ReadImages(const std::filesystem::path& path) {
   AVFormatContext* opened = nullptr;

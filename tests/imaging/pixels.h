@@ -27,7 +27,6 @@ struct Image {
 
 Frame PlainFrame(Rgb colour, Size size = {64, 96});
 
-// Decodes one packet of a clip, with a decoder that has seen no other.
 Image Decode(const Packet& packet);
 
 // Every picture of a PNG or an MP4, in the colours that its tags say.

@@ -1,8 +1,10 @@
 #include "imaging/video.h"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <csignal>
+#include <deque>
 #include <sstream>
 #include <thread>
 
@@ -232,6 +234,25 @@ TEST_F(Video, ThrowsAndLeavesNoVideoIfSpaceRunsOut) {
     EXPECT_FALSE(fs::exists(video_)) << room;
   }
   std::signal(SIGXFSZ, handler);
+}
+
+TEST(VideoConcurrent, RingsExportFromTheirEncoderThreadsAtOnce) {
+  const std::array<ScratchFolder, 4> folders;
+  {
+    std::deque<Backtrack> rings;
+    for (const ScratchFolder& folder : folders) {
+      Backtrack& ring = rings.emplace_back(Backtrack::Limits{});
+      ring.Show(PlainFrame(kGreen));
+      ring.Mark(0);
+      ring.Cut(1, [&folder](const Clip& clip) {
+        const auto overlay = [](std::uint64_t) { return Overlay{.caption = "Tap שלום"}; };
+        ExportClip(clip, overlay, folder.path() / "clip.mp4", folder.path());
+      });
+    }
+  }
+  for (const ScratchFolder& folder : folders) {
+    EXPECT_TRUE(ReadFile(folder.path() / "clip.mp4") == ReadFile(folders[0].path() / "clip.mp4"));
+  }
 }
 
 TEST_F(Video, PlaysToItsEndInChromium) {
