@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emulator/sim/model/app.h"
+
+// An app as data: its pages, what is on them, and where its faults are.
+namespace troop::sim {
+
+inline constexpr const char* kDemoPackage = "dev.troop.demo";
+
+struct Effect {
+  enum class Kind {
+    kNone,
+    kOpen,  // the page called `target`
+    kBack,
+    kSignIn,  // if a field has text
+    kSkipSignIn,
+    kSignOut,
+    kAsk,     // for permission to do `target`
+    kBrowse,  // in another app
+    kNotify,  // with `target` in a snackbar
+  };
+
+  Kind kind = Kind::kNone;
+  std::string target;
+};
+
+// A planted fault.
+struct Trap {
+  enum class Trigger { kTap, kHold, kText };
+
+  Trigger trigger = Trigger::kTap;
+  int times = 1;      // in one process
+  std::string needs;  // the title of a switch or box that must be on
+  Failure failure;
+};
+
+struct Item {
+  enum class Kind {
+    kHeading,
+    kParagraph,
+    kFigures,  // three of them: `title` and `detail` are lists split by '|'
+    kTabs,     // `title` is a list split by '|'
+    kHero,
+    kCard,
+    kPost,  // its text changes by itself
+    kRow,
+    kSwitch,
+    kCheckBox,
+    kField,
+    kPassword,
+    kButton,
+    kLink,
+  };
+
+  Kind kind = Kind::kRow;
+  std::string title;  // a hero without one shows what opened its page
+  std::string detail;
+  std::string_view icon;
+  Effect tap;
+  int landscape = 0;
+  std::optional<int> tab;  // shown only under that tab
+  std::optional<Trap> trap;
+};
+
+struct Page {
+  enum class Kind { kSignIn, kSection, kChild, kDialog };
+
+  Kind kind = Kind::kChild;
+  std::string name;
+  std::string activity;   // a class name without its package
+  std::string_view icon;  // a section's, in the bar at the bottom
+  std::vector<Item> items;
+  std::optional<Item> action;  // in the toolbar
+  bool ids = true;             // false as in Compose and Flutter
+};
+
+struct Palette {
+  Colour primary = 0;
+  Colour pale = 0;
+  Colour background = 0;
+};
+
+struct Blueprint {
+  std::string label;
+  std::string motto;
+  Palette palette;
+  std::vector<Page> pages;         // the sign-in page, then a section, then the rest
+  std::vector<std::string> posts;  // what the feed says
+};
+
+Blueprint DemoBlueprint();
+Blueprint SeededBlueprint(std::uint32_t seed);
+
+Blueprint WithoutTraps(Blueprint blueprint);
+
+// The blueprint as the preinstalled package.
+Manifest ManifestOf(const Blueprint& blueprint);
+
+// Runs the blueprint under whatever manifest its host has.
+AppFactory FactoryOf(Blueprint blueprint, Duration splash_time);
+
+}  // namespace troop::sim

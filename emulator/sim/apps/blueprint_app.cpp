@@ -1,0 +1,197 @@
+#include "emulator/sim/apps/blueprint_app.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace troop::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* kSignedIn = "signed in";
+constexpr std::size_t kDeepestStack = 32;
+constexpr std::size_t kLongestText = 5000;
+
+// The launcher, then each page's activity once.
+std::vector<std::string> ActivityNames(const Blueprint& blueprint) {
+  std::vector<std::string> names = {"SplashActivity"};
+  for (const Page& page : blueprint.pages) {
+    if (page.kind == Page::Kind::kDialog) continue;
+    if (std::ranges::count(names, page.activity) == 0) names.push_back(page.activity);
+  }
+  return names;
+}
+
+}  // namespace
+
+Blueprint WithoutTraps(Blueprint blueprint) {
+  for (Page& page : blueprint.pages) {
+    for (Item& item : page.items) item.trap.reset();
+  }
+  return blueprint;
+}
+
+Manifest ManifestOf(const Blueprint& blueprint) {
+  Manifest manifest = {.package = kDemoPackage, .label = blueprint.label};
+  for (const std::string& name : ActivityNames(blueprint)) {
+    manifest.activities.push_back(manifest.package + '.' + name);
+  }
+  manifest.launcher = manifest.activities.front();
+  return manifest;
+}
+
+AppFactory FactoryOf(Blueprint blueprint, Duration splash_time) {
+  return [shared = std::make_shared<const Blueprint>(std::move(blueprint)), splash_time](
+             AppHost& host) { return std::make_unique<BlueprintApp>(*shared, host, splash_time); };
+}
+
+BlueprintApp::BlueprintApp(const Blueprint& blueprint, AppHost& host, Duration splash_time)
+    : blueprint_(blueprint), host_(host) {
+  host_.Post(splash_time, [this] {
+    StartOver(blueprint_.pages.at(host_.storage().contains(kSignedIn) ? 1 : 0));
+    RefreshFeed();
+  });
+}
+
+// Under another package's manifest, the pages borrow its activities in turn.
+std::string BlueprintApp::Activity() const {
+  const Manifest& manifest = host_.manifest();
+  if (stack_.empty()) return manifest.launcher;
+  const Page* page = stack_.back().page;
+  if (page->kind == Page::Kind::kDialog) page = stack_[stack_.size() - 2].page;
+  if (manifest.package == kDemoPackage) return manifest.package + '.' + page->activity;
+  const std::vector<std::string> names = ActivityNames(blueprint_);
+  const std::size_t index = std::ranges::find(names, page->activity) - names.begin();
+  return manifest.activities.at(index % manifest.activities.size());
+}
+
+bool BlueprintApp::Back() {
+  if (stack_.empty()) return false;
+  const Page* home = &blueprint_.pages.at(1);
+  if (stack_.size() > 1) {
+    stack_.pop_back();
+    LeavePage();
+  } else if (stack_.back().page->kind == Page::Kind::kSection && stack_.back().page != home) {
+    StartOver(*home);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void BlueprintApp::Open(const Page& page, const Item* opener) {
+  if (page.kind == Page::Kind::kSection) stack_.clear();
+  if (stack_.size() == kDeepestStack) stack_.erase(stack_.begin() + 1);
+  stack_.push_back({&page, opener, ++visits_});
+  LeavePage();
+}
+
+void BlueprintApp::StartOver(const Page& page) {
+  stack_.clear();
+  Open(page);
+}
+
+void BlueprintApp::LeavePage() {
+  focus_ = nullptr;
+  snackbar_.clear();
+  host_.ShowKeyboard(false);
+  host_.Invalidate();
+}
+
+void BlueprintApp::Tap(const Item& item) {
+  if (Springs(item, Trap::Trigger::kTap)) return;
+  if (item.kind == Item::Kind::kSwitch || item.kind == Item::Kind::kCheckBox) {
+    if (checked_.erase(item.title) == 0) checked_.insert(item.title);
+  } else if (item.kind == Item::Kind::kField || item.kind == Item::Kind::kPassword) {
+    focus_ = &item;
+    host_.ShowKeyboard(true);
+  }
+  Apply(item);
+  host_.Invalidate();
+}
+
+void BlueprintApp::Hold(const Item& item) {
+  if (!Springs(item, Trap::Trigger::kHold)) Notify("Pinned to the top");
+}
+
+void BlueprintApp::SetText(const Item& item, const std::string& text) {
+  if (text.size() > kLongestText) return;
+  focus_ = &item;
+  texts_[&item] = text;
+  host_.Invalidate();
+  Springs(item, Trap::Trigger::kText);
+}
+
+void BlueprintApp::Apply(const Item& item) {
+  const std::string& target = item.tap.target;
+  switch (item.tap.kind) {
+    case Effect::Kind::kNone:
+      break;
+    case Effect::Kind::kOpen:
+      Open(*std::ranges::find(blueprint_.pages, target, &Page::name), &item);
+      break;
+    case Effect::Kind::kBack:
+      Back();
+      if (!target.empty()) Notify(target);
+      break;
+    case Effect::Kind::kSignIn:
+      if (std::ranges::any_of(texts_, [](const auto& text) { return !text.second.empty(); })) {
+        SignIn();
+      } else {
+        Notify("Enter your email first");
+      }
+      break;
+    case Effect::Kind::kSkipSignIn:
+      SignIn();
+      break;
+    case Effect::Kind::kSignOut:
+      host_.storage().erase(kSignedIn);
+      texts_.clear();
+      StartOver(blueprint_.pages.front());
+      break;
+    case Effect::Kind::kAsk:
+      host_.RequestPermission(target);
+      break;
+    case Effect::Kind::kBrowse:
+      host_.OpenLink();
+      break;
+    case Effect::Kind::kNotify:
+      Notify(target);
+      break;
+  }
+}
+
+void BlueprintApp::SignIn() {
+  host_.storage().insert(kSignedIn);
+  StartOver(blueprint_.pages.at(1));
+}
+
+void BlueprintApp::Notify(const std::string& message) {
+  snackbar_ = message;
+  host_.Invalidate();
+  host_.Post(1500ms, [this, number = ++snackbars_] {
+    if (number != snackbars_ || snackbar_.empty()) return;
+    snackbar_.clear();
+    host_.Invalidate();
+  });
+}
+
+bool BlueprintApp::Springs(const Item& item, Trap::Trigger trigger) {
+  const std::optional<Trap>& trap = item.trap;
+  if (!trap || trap->trigger != trigger) return false;
+  if (!trap->needs.empty() && !checked_.contains(trap->needs)) return false;
+  if (++triggered_[&item] < trap->times) return false;
+  host_.Fail(trap->failure);
+  return true;
+}
+
+void BlueprintApp::RefreshFeed() {
+  host_.Post(2s, [this] {
+    feed_position_ += 1 + host_.Random(3);
+    const auto& items = stack_.back().page->items;
+    if (std::ranges::count(items, Item::Kind::kPost, &Item::kind) > 0) host_.Invalidate();
+    RefreshFeed();
+  });
+}
+
+}  // namespace troop::sim

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "emulator/sim/model/settings.h"
+
+namespace troop::sim {
+
+struct Flags {
+  bool help = false;
+  std::string avd = "troop_sim";
+  std::optional<int> port;
+  std::optional<int> grpc_port;
+  bool grpc_token = false;
+  int instances = 1;
+  bool free_ports = false;
+  std::optional<std::uint32_t> app_seed;  // empty for the demo
+  bool faults = true;
+  std::string stats;
+  Settings settings;
+  std::string command_line;
+};
+
+// Throws std::invalid_argument, with a message for the user.
+Flags ParseFlags(std::span<const char* const> arguments);
+
+std::string Usage();
+
+}  // namespace troop::sim

@@ -1,0 +1,169 @@
+#include "emulator/sim/guest/commands.h"
+
+#include <map>
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "emulator/sim/model/words.h"
+
+namespace troop::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+Outcome Echo(Job& job) {
+  const bool newline = job.arguments().empty() || job.arguments().front() != "-n";
+  if (!newline) job.Next();
+  std::string line;
+  for (const std::string& word : job.arguments()) line += word + ' ';
+  if (!line.empty()) line.pop_back();
+  return job.Print(newline ? line + '\n' : line);
+}
+
+int NoSuchFile(Job& job, std::string_view program, std::string_view path) {
+  return job.Complain(fmt::format("{}: {}: No such file or directory\n", program, path));
+}
+
+Outcome Cat(Job& job) {
+  if (job.arguments().empty()) {
+    job.Read(std::nullopt, [&job](const std::string& input) { return job.Print(input); });
+    return kRunning;
+  }
+  int status = 0;
+  for (const std::string& path : job.arguments()) {
+    const File* file = job.guest.files.Find(path);
+    status |= file != nullptr ? job.Print(*file->contents) : NoSuchFile(job, "cat", path);
+  }
+  return status;
+}
+
+Outcome Rm(Job& job) {
+  const bool force = job.Flag("-f") || job.Flag("-rf");
+  int status = 0;
+  for (const std::string& path : job.arguments()) {
+    if (path.starts_with("/data/app/")) {
+      status = job.Complain(fmt::format("rm: {}: Permission denied\n", path));
+    } else if (!job.guest.files.Remove(path) && !force) {
+      status = NoSuchFile(job, "rm", path);
+    }
+  }
+  return status;
+}
+
+// Of standard input only. Without -E, the pattern is plain text.
+Outcome Grep(Job& job) {
+  const bool extended = job.Flag("-E");
+  const auto pattern =
+      std::make_shared<RE2>(extended ? job.Last() : RE2::QuoteMeta(job.Last()), RE2::Quiet);
+  if (!pattern->ok() || job.arguments().size() != 1) return job.Complain("grep: bad usage\n", 2);
+  job.Read(std::nullopt, [&job, pattern](const std::string& input) {
+    int status = 1;
+    for (const std::string_view line : Split(input, '\n')) {
+      if (RE2::PartialMatch(line, *pattern)) status = job.Print(std::string(line) + '\n');
+    }
+    return status;
+  });
+  return kRunning;
+}
+
+Outcome Getprop(Job& job) {
+  if (!job.arguments().empty()) return job.Print(job.guest.Property(job.Next()) + '\n');
+  for (const auto& [name, value] : job.guest.Properties()) {
+    job.Print(fmt::format("[{}]: [{}]\n", name, value));
+  }
+  return 0;
+}
+
+Outcome Date(Job& job) {
+  const WallTime now = job.phone.core().clock.wall();
+  std::string format = job.Last().starts_with('+') ? job.Last().substr(1) : "%a %b %e %T GMT %Y";
+  RE2::GlobalReplace(&format, "%N", fmt::format("{:09}", now.time_since_epoch() % 1s / 1ns));
+  return job.Print(FormatTime(now, format.c_str()) + '\n');
+}
+
+Outcome Sleep(Job& job) {
+  const double seconds = Parse<double>(job.Next()).value_or(-1);
+  if (!(seconds >= 0 && seconds < 1e6)) return job.Complain("sleep: Not a number\n");
+  job.timers.After(std::chrono::duration_cast<Duration>(seconds * 1s), [&job] { job.Exit(0); });
+  return kRunning;
+}
+
+Outcome Pidof(Job& job) {
+  const auto pid = job.phone.activities().PidOf(job.Last());
+  return pid ? job.Print(fmt::format("{}\n", *pid)) : 1;
+}
+
+Outcome Id(Job& job) {
+  return job.Print(job.Flag("-u")
+                       ? "2000\n"
+                       : "uid=2000(shell) gid=2000(shell) groups=2000(shell),1004(input),"
+                         "1007(log),1011(adb) context=u:r:shell:s0\n");
+}
+
+Outcome Wm(Job& job) {
+  const std::string verb = job.Next();
+  if (verb == "size") {
+    return job.Print(fmt::format("Physical size: {}x{}\n", kPanel.width, kPanel.height));
+  }
+  if (verb == "density") return job.Print(fmt::format("Physical density: {}\n", kDensity));
+  if (verb != "dismiss-keyguard") return job.Complain("Unknown command: " + verb + '\n', 255);
+  job.phone.display().Unlock();
+  return 0;
+}
+
+Outcome StatusBar(Job& job) {
+  const std::string verb = job.Next();
+  if (verb != "collapse" && verb != "expand-notifications") {
+    return job.Complain("Unknown command: " + verb + '\n', 255);
+  }
+  job.phone.display().SetShade(verb != "collapse");
+  return 0;
+}
+
+using Table = std::map<std::string_view, Outcome (*)(Job&)>;
+
+Outcome Cmd(Job& job) {
+  static const Table kServices = {{"activity", Am},
+                                  {"input", Input},
+                                  {"package", Pm},
+                                  {"statusbar", StatusBar},
+                                  {"window", Wm}};
+  const std::string name = job.Next();
+  const auto service = kServices.find(name);
+  if (service == kServices.end())
+    return job.Complain("cmd: Can't find service: " + name + '\n', 20);
+  return service->second(job);
+}
+
+}  // namespace
+
+Outcome RunProgram(std::string_view name, Job& job) {
+  static const Table kPrograms = {{"am", Am},
+                                  {"app_process", AppProcess},
+                                  {"cat", Cat},
+                                  {"cmd", Cmd},
+                                  {"date", Date},
+                                  {"dumpsys", Dumpsys},
+                                  {"echo", Echo},
+                                  {"export", [](Job&) -> Outcome { return 0; }},
+                                  {"false", [](Job&) -> Outcome { return 1; }},
+                                  {"getprop", Getprop},
+                                  {"grep", Grep},
+                                  {"id", Id},
+                                  {"input", Input},
+                                  {"logcat", Logcat},
+                                  {"pidof", Pidof},
+                                  {"pm", Pm},
+                                  {"rm", Rm},
+                                  {"sleep", Sleep},
+                                  {"true", [](Job&) -> Outcome { return 0; }},
+                                  {"uiautomator", Uiautomator},
+                                  {"wm", Wm}};
+  constexpr std::string_view kFolder = "/system/bin/";
+  const auto program = kPrograms.find(name.substr(name.starts_with(kFolder) ? kFolder.size() : 0));
+  if (program != kPrograms.end()) return program->second(job);
+  return job.Complain(fmt::format("/system/bin/sh: {}: inaccessible or not found\n", name), 127);
+}
+
+}  // namespace troop::sim

@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include "emulator/sim/guest/commands.h"
+#include "emulator/sim/model/reports.h"
+
+namespace troop::sim {
+namespace {
+
+std::string ActivityRecord(const Scene& scene) {
+  const std::string_view activity = scene.activity;
+  const std::size_t slash = activity.find('/');
+  return fmt::format("ActivityRecord{{8c1f3d2 u0 {} t12}}",
+                     ShortComponent(activity.substr(0, slash), activity.substr(slash + 1)));
+}
+
+std::string Focus(Phone& phone) {
+  const Scene& scene = phone.display().scene();
+  const std::string window = phone.display().covered() ? "NotificationShade" : scene.activity;
+  return fmt::format("  mCurrentFocus=Window{{5d1c9e2 u0 {}}}\n  mFocusedApp={}\n", window,
+                     ActivityRecord(scene));
+}
+
+std::string Activities(Phone& phone) {
+  const Scene& scene = phone.display().scene();
+  return fmt::format(
+      "ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)\n"
+      "Display #0 (activities from top to bottom):\n"
+      "  * Task{{3be07a1 #12 type=standard U=0 visible=true visibleRequested=true mode=fullscreen "
+      "translucent=false sz=1}}\n"
+      "    isSleeping={1}\n    topResumedActivity={0}\n    * Hist  #0: {0}\n\n"
+      "  Resumed activities in task display areas (from top to bottom):\n    Resumed: {0}\n\n"
+      "  ResumedActivity: {0}\n\nActivityTaskSupervisor state:\n{2}"
+      "  KeyguardController:\n    mKeyguardShowing={3}\n",
+      ActivityRecord(scene), !scene.awake, Focus(phone), scene.locked);
+}
+
+std::string Windows(Phone& phone) {
+  const Scene& scene = phone.display().scene();
+  return fmt::format(
+      "WINDOW MANAGER POLICY STATE (dumpsys window policy)\n"
+      "    KeyguardServiceDelegate\n      showing={0}\n      secure=false\n\n"
+      "WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)\n"
+      "  Display: mDisplayId=0 (organized)\n"
+      "    init={1}x{2} {3}dpi cur={4}x{5} app={4}x{5}\n{6}"
+      "  DisplayPolicy\n    mAwake={7} mScreenOnEarly={7} mScreenOnFully={7}\n"
+      "    mShowingDream=false mDreamingLockscreen={0}\n"
+      "  DisplayRotation\n    mRotation={8} mDeferredRotationPauseCount=0\n",
+      scene.locked, kPanel.width, kPanel.height, kDensity, scene.size.width, scene.size.height,
+      Focus(phone), scene.awake, scene.rotation);
+}
+
+std::string Power(Phone& phone) {
+  return fmt::format(
+      "POWER MANAGER (dumpsys power)\n\nPower Manager State:\n  mWakefulness={}\n"
+      "  mWakefulnessChanging=false\n  mIsPowered=true\n",
+      phone.display().awake() ? "Awake" : "Asleep");
+}
+
+}  // namespace
+
+Outcome Dumpsys(Job& job) {
+  const std::string service = job.Next();
+  if (service == "activity") return job.Print(Activities(job.phone));
+  if (service == "window") return job.Print(Windows(job.phone));
+  if (service == "power") return job.Print(Power(job.phone));
+  return job.Complain(fmt::format("Can't find service: {}\n", service), 0);
+}
+
+}  // namespace troop::sim

@@ -1,0 +1,62 @@
+#include "emulator/sim/guest/guest.h"
+
+#include <algorithm>
+#include <array>
+
+#include "emulator/sim/model/reports.h"
+
+namespace troop::sim {
+namespace {
+
+constexpr std::array<std::string_view, 2> kWritableFolders = {"/data/local/tmp/", "/sdcard/"};
+constexpr std::size_t kMaxFiles = 10'000;
+
+}  // namespace
+
+const File* Files::Find(const std::string& path) const {
+  const auto found = files_.find(path);
+  return found == files_.end() ? nullptr : &found->second;
+}
+
+bool Files::IsFolder(std::string_view path) {
+  const std::string folder = std::string(path) + (path.ends_with('/') ? "" : "/");
+  return std::ranges::any_of(kWritableFolders,
+                             [&](std::string_view known) { return known.starts_with(folder); });
+}
+
+std::string_view Files::Write(const std::string& path, File file) {
+  if (IsFolder(path)) return "Is a directory";
+  if (std::ranges::none_of(kWritableFolders,
+                           [&](auto folder) { return path.starts_with(folder); })) {
+    return path.starts_with("/data/") ? "Permission denied" : "Read-only file system";
+  }
+  std::size_t total = file.contents->size();
+  for (const auto& [name, other] : files_) total += name == path ? 0 : other.contents->size();
+  if (total > kMaxBytes || files_.size() >= kMaxFiles) return "No space left on device";
+  WriteAsSystem(path, std::move(file));
+  return "";
+}
+
+std::string Guest::Property(std::string_view name) const { return Properties()[name]; }
+
+std::map<std::string_view, std::string> Guest::Properties() const {
+  return {{"dev.bootcomplete", "1"},
+          {"init.svc.bootanim", "stopped"},
+          {"ro.boot.qemu", "1"},
+          {"ro.build.characteristics", "emulator"},
+          {"ro.build.fingerprint", std::string(kFingerprint)},
+          {"ro.build.version.release", "14"},
+          {"ro.build.version.sdk", "34"},
+          {"ro.hardware", "ranchu"},
+          {"ro.kernel.qemu", "1"},
+          {"ro.product.cpu.abi", "x86_64"},
+          {"ro.product.device", "emu64xa"},
+          {"ro.product.manufacturer", "troop"},
+          {"ro.product.model", "troop-sim"},
+          {"ro.product.name", "sdk_gphone64_x86_64"},
+          {"ro.serialno", serial},
+          {"ro.sf.lcd_density", std::to_string(kDensity)},
+          {"sys.boot_completed", "1"}};
+}
+
+}  // namespace troop::sim

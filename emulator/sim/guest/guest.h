@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "emulator/sim/guest/apk_shelf.h"
+#include "emulator/sim/guest/channel.h"
+#include "emulator/sim/model/phone.h"
+
+namespace troop::sim {
+
+struct File {
+  std::shared_ptr<const std::string> contents;
+  std::uint32_t mode = 0644;
+  std::uint32_t modified = 0;
+};
+
+// A device's files, which live in memory.
+class Files {
+ public:
+  const File* Find(const std::string& path) const;
+  static bool IsFolder(std::string_view path);
+
+  // Writes as the shell user. Returns why it could not, as strerror says it, or nothing.
+  std::string_view Write(const std::string& path, File file);
+
+  void WriteAsSystem(const std::string& path, File file) { files_[path] = std::move(file); }
+  bool Remove(const std::string& path) { return files_.erase(path) > 0; }
+
+ private:
+  std::map<std::string, File> files_;
+};
+
+// A phone as the programs on it see it.
+struct Guest {
+  Phone& phone;
+  ApkShelf& apks;
+  std::string serial;
+  Files files;
+  std::map<std::string, Acceptor> sockets;             // abstract ones, by name
+  std::map<int, std::shared_ptr<const Apk>> installs;  // open sessions, each with its base APK
+  std::weak_ptr<void> automation;                      // the one UiAutomation, while it is held
+
+  // A system property, or nothing.
+  std::string Property(std::string_view name) const;
+  std::map<std::string_view, std::string> Properties() const;
+};
+
+}  // namespace troop::sim

@@ -1,0 +1,116 @@
+#include "emulator/sim/instance.h"
+
+#include <cstdlib>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "emulator/sim/model/words.h"
+#include "emulator/sim/wire/adbd.h"
+#include "emulator/sim/wire/controller.h"
+
+namespace troop::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kFirstPort = 5554;
+constexpr int kGrpcPortOffset = 3000;
+// Above what an adb server scans, and below what the kernel hands out.
+constexpr int kFirstHighPort = 20000;
+constexpr int kHighPortPairs = 6000;
+constexpr int kAttempts = 2000;
+
+int AdbServerPort() {
+  const char* port = std::getenv("ANDROID_ADB_SERVER_PORT");
+  if (port == nullptr) return 5037;
+  if (const auto number = Parse<std::uint16_t>(port)) return *number;
+  throw std::runtime_error("ANDROID_ADB_SERVER_PORT is not a port");
+}
+
+}  // namespace
+
+Instance::Instance(Shared& shared, int index, Task killed)
+    : shared_(shared),
+      index_(index),
+      phone_(shared.loop.clock(), shared.flags.settings, index, shared.app, shared.factory),
+      guest_{.phone = phone_, .apks = shared.apks},
+      timers_(shared.loop.clock()),
+      announcer_(shared.loop.clock()),
+      discovery_(index == 0),
+      console_options_{ReadConsoleToken(), ConsoleTokenPath(), shared.flags.avd,
+                       discovery_->path()} {
+  console_options_.kill = [this, killed = std::move(killed)] {
+    timers_.After(1ms, [this, killed] {  // once the console has said goodbye
+      Stop();
+      killed();
+    });
+  };
+}
+
+void Instance::Start(RpcServers& servers) {
+  const Flags& flags = shared_.flags;
+  if (flags.port) {
+    Listen(*flags.port + 2 * index_);
+  } else {
+    ListenOnFirstFreePorts();
+  }
+  guest_.serial = fmt::format("emulator-{}", port_);
+
+  const std::string token = flags.grpc_token || !flags.grpc_port ? NewToken() : "";
+  const bool any_port = flags.free_ports || port_ + kGrpcPortOffset > UINT16_MAX;
+  const int usual_port = any_port ? 0 : port_ + kGrpcPortOffset;
+  const int grpc_port = servers.Serve(flags.grpc_port ? *flags.grpc_port + index_ : usual_port,
+                                      EmulatorController(phone_, shared_.painter, token));
+  stop_grpc_ = [&servers, grpc_port] { servers.Stop(grpc_port); };
+
+  discovery_->Write(
+      fmt::format("port.serial={}\nport.adb={}\navd.name={}\navd.id={}\nemulator.version={}\n"
+                  "cmdline=\"troop-sim\"{}\ngrpc.port={}\n{}",
+                  port_, port_ + 1, flags.avd, flags.avd, kEmulatorVersion, flags.command_line,
+                  grpc_port, token.empty() ? "" : "grpc.token=" + token + '\n'));
+  Announce();
+}
+
+void Instance::Stop() {
+  announcer_.Cancel();
+  discovery_.reset();
+  console_.reset();
+  adb_.reset();
+  if (stop_grpc_) std::exchange(stop_grpc_, nullptr)();
+}
+
+// Holding the ports is the only test of them that is safe against another process.
+void Instance::ListenOnFirstFreePorts() {
+  std::random_device random;
+  for (int attempt = 0;; ++attempt) {
+    try {
+      return Listen(shared_.flags.free_ports
+                        ? kFirstHighPort + 2 * static_cast<int>(random() % kHighPortPairs)
+                        : kFirstPort + 2 * (index_ + attempt));
+    } catch (const std::system_error& error) {
+      if (error.code() != std::errc::address_in_use || attempt == kAttempts) throw;
+    }
+  }
+}
+
+void Instance::Listen(int port) {
+  port_ = port;
+  console_ = shared_.loop.Listen(
+      port, [this](Channel& channel) { return StartConsole(phone_, console_options_, channel); });
+  adb_ = shared_.loop.Listen(port + 1, [this](Channel& channel) {
+    announcer_.Cancel();
+    return StartAdbd(guest_, channel);
+  });
+}
+
+// Until a server has connected, and never after: one that restarts loses the device.
+void Instance::Announce() {
+  const std::string request = fmt::format("host:emulator:{}", port_ + 1);
+  shared_.loop.Tell(AdbServerPort(), fmt::format("{:04x}{}", request.size(), request));
+  announcer_.After(500ms, [this] { Announce(); });
+}
+
+}  // namespace troop::sim

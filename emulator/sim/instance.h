@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "emulator/sim/discovery.h"
+#include "emulator/sim/flags.h"
+#include "emulator/sim/guest/guest.h"
+#include "emulator/sim/paint/painter.h"
+#include "emulator/sim/wire/console.h"
+#include "emulator/sim/wire/loop.h"
+#include "emulator/sim/wire/rpc.h"
+
+namespace troop::sim {
+
+// What the instances of a process share.
+struct Shared {
+  const Flags& flags;
+  Loop& loop;
+  Manifest app;
+  AppFactory factory;
+  Painter painter;
+  ApkShelf apks;
+};
+
+// One emulator: a phone, its three ports and its discovery file. Make and stop it inside a turn.
+class Instance {
+ public:
+  // `killed` is called after the console has stopped it.
+  Instance(Shared& shared, int index, Task killed);
+
+  void Start(RpcServers& servers);  // throws if a port is taken
+  void Stop();
+  bool running() const { return discovery_.has_value(); }
+  std::string Stats() { return phone_.core().tally.Json(guest_.serial); }
+
+ private:
+  void ListenOnFirstFreePorts();
+  void Listen(int port);
+  void Announce();
+
+  Shared& shared_;
+  int index_;
+  Phone phone_;
+  Guest guest_;
+  Timers timers_;
+  Timers announcer_;
+  std::optional<DiscoveryFile> discovery_;
+  ConsoleOptions console_options_;
+  int port_ = 0;
+  std::shared_ptr<void> console_;
+  std::shared_ptr<void> adb_;
+  Task stop_grpc_;
+};
+
+}  // namespace troop::sim

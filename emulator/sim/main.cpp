@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <list>
+#include <utility>
+
+#include <fmt/core.h>
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include "emulator/sim/apps/blueprint.h"
+#include "emulator/sim/flags.h"
+#include "emulator/sim/instance.h"
+
+namespace troop::sim {
+namespace {
+
+void PrepareProcess() {
+  std::signal(SIGPIPE, SIG_IGN);
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+  // Otherwise the memory of each in-band frame comes from the kernel and goes back to it.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
+void Serve(Shared& shared, std::list<Instance>& instances) {
+  Loop& loop = shared.loop;
+  const Task stop_after_last = [&] {
+    if (std::ranges::none_of(instances, &Instance::running)) loop.Stop();
+  };
+  RpcServers servers(loop);
+  loop.Turn([&] {
+    for (int i = 0; i < shared.flags.instances; ++i) {
+      instances.emplace_back(shared, i, stop_after_last).Start(servers);
+    }
+  });
+  loop.Run();
+  loop.Turn([&] { std::ranges::for_each(instances, &Instance::Stop); });
+}
+
+void Simulate(const Flags& flags) {
+  std::ofstream stats;
+  if (!flags.stats.empty()) stats.open(flags.stats);
+  if (!stats) throw std::invalid_argument("--stats: cannot write " + flags.stats);
+
+  Blueprint app = flags.app_seed ? SeededBlueprint(*flags.app_seed) : DemoBlueprint();
+  if (!flags.faults) app = WithoutTraps(std::move(app));
+  Loop loop;
+  Shared shared = {flags, loop, ManifestOf(app), FactoryOf(app, flags.settings.launch_time)};
+  std::list<Instance> instances;
+  Serve(shared, instances);
+
+  if (flags.stats.empty()) return;
+  const char* separator = "{\"devices\": [\n  ";
+  for (Instance& instance : instances)
+    stats << std::exchange(separator, ",\n  ") << instance.Stats();
+  if (!(stats << "\n]}\n" << std::flush)) throw std::runtime_error("cannot write " + flags.stats);
+}
+
+}  // namespace
+}  // namespace troop::sim
+
+int main(int count, char** arguments) try {
+  const troop::sim::Flags flags = troop::sim::ParseFlags({arguments + 1, arguments + count});
+  if (flags.help) {
+    fmt::print("{}", troop::sim::Usage());
+  } else {
+    troop::sim::PrepareProcess();
+    troop::sim::Simulate(flags);
+  }
+  return 0;
+} catch (const std::invalid_argument& error) {
+  fmt::print(stderr, "troop-sim: {}\n", error.what());
+  return 2;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "troop-sim: {}\n", error.what());
+  return 1;
+}

@@ -1,0 +1,1 @@
+troop_library(sim_model PUBLIC fmt::fmt)

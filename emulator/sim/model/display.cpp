@@ -1,0 +1,144 @@
+#include "emulator/sim/model/display.h"
+
+#include <algorithm>
+
+#include "emulator/sim/model/layout.h"
+#include "emulator/sim/model/system_ui.h"
+#include "emulator/sim/model/tree.h"
+
+namespace troop::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+void EraseLastCharacter(std::string& utf8) {
+  while (!utf8.empty() && (utf8.back() & 0xc0) == 0x80) utf8.pop_back();
+  if (!utf8.empty()) utf8.pop_back();
+}
+
+}  // namespace
+
+Display::Display(Core& core, ActivityManager& activities)
+    : core_(core),
+      activities_(activities),
+      animation_(core.clock),
+      pose_(core.settings.rotation),
+      awake_(!core.settings.asleep),
+      locked_(core.settings.asleep) {
+  if (core.settings.animate) animation_.Every(16667us, [this] { Animate(); });
+}
+
+const Scene& Display::scene() {
+  if (stale_) Compose();
+  stale_ = false;
+  return scene_;
+}
+
+std::shared_ptr<const std::string> Display::tree() {
+  if (!tree_) tree_ = std::make_shared<const std::string>(AgentTree(scene()));
+  return tree_;
+}
+
+void Display::Invalidate() {
+  stale_ = true;
+  tree_.reset();
+  last_change_ = core_.clock.now();
+  ++frame_number_;
+  redrawn_.Emit();
+}
+
+void Display::SetPose(int pose) {
+  pose_ = pose;
+  Invalidate();
+}
+
+Point Display::FromPanel(Point point) const {
+  const Point opposite = {kPanel.width - 1 - point.x, kPanel.height - 1 - point.y};
+  switch (rotation()) {
+    case 1:
+      return {point.y, opposite.x};
+    case 2:
+      return opposite;
+    case 3:
+      return {opposite.y, point.x};
+    default:
+      return point;
+  }
+}
+
+void Display::SetAwake(bool awake) {
+  if (awake == awake_) return;
+  awake_ = awake;
+  if (!awake) locked_ = true;
+  Invalidate();
+}
+
+void Display::Unlock() {
+  if (!locked_) return;
+  awake_ = true;
+  locked_ = false;
+  Invalidate();
+}
+
+void Display::SetShade(bool open) {
+  if (open == shade_) return;
+  shade_ = open;
+  Invalidate();
+}
+
+void Display::Type(std::string_view characters) {
+  if (covered() || activities_.hung()) return;
+  const View* field = nullptr;
+  for (const Window& window : scene().windows) {
+    if (window.modal) field = nullptr;
+    const auto found = std::ranges::find_if(window.views, &View::focused);
+    if (found != window.views.end() && found->on_text) field = &*found;
+  }
+  if (field == nullptr) return;
+  std::string text = field->text;
+  for (const char c : characters) {
+    if (c == '\b') {
+      EraseLastCharacter(text);
+    } else if (c != '\n') {
+      text += c;
+    }
+  }
+  const auto on_text = field->on_text;
+  on_text(text);
+  if (characters.ends_with('\n')) activities_.HideKeyboard();
+}
+
+void Display::Compose() {
+  const Size size = rotation() % 2 == 0 ? kPanel : Size{kPanel.height, kPanel.width};
+  scene_.size = size;
+  scene_.rotation = rotation();
+  scene_.awake = awake_;
+  scene_.locked = locked_;
+  scene_.activity = activities_.Activity();
+  std::vector<Window>& windows = scene_.windows;
+  windows = activities_.Windows(size);
+  if (activities_.keyboard_shown()) {
+    windows.push_back(Keyboard(size, [this](char key) { Type({&key, 1}); }));
+  }
+  if (locked_) windows.push_back(Keyguard(size, [this] { Unlock(); }));
+  windows.push_back(StatusBar(size, [this] { SetShade(true); }));
+  if (shade_) windows.push_back(Shade(size, [this] { SetShade(false); }));
+  windows.push_back(NavigationBar(size, [this] {
+    SetShade(false);
+    activities_.Home();
+  }));
+}
+
+// An endless progress bar under the status bar.
+void Display::Animate() {
+  if (!awake_ || activities_.hung()) return;
+  const int width = scene().size.width;
+  const int left = static_cast<int>(++frame_number_ % 90) * width / 60 - width / 2;
+  const Rect track = At(0, Pixels(kBarHeight), width, Pixels(4));
+  scene_.overlay = {{.bounds = At(left + 12, track.top, width / 2, track.height()),
+                     .clip = track,
+                     .colour = 0xffffc247}};
+  redrawn_.Emit();
+}
+
+}  // namespace troop::sim

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+
+#include "emulator/sim/model/clock.h"
+
+namespace troop::sim {
+
+// How a simulated phone behaves. Each field is a flag of troop-sim.
+struct Settings {
+  using Milliseconds = std::chrono::milliseconds;
+
+  Duration input_delay = Milliseconds(2);
+  double drop_input = 0;
+  Duration least_tree_lag = Milliseconds(5);
+  Duration most_tree_lag = Milliseconds(10);
+  Duration settle = Milliseconds(16);
+  Duration launch_time = Milliseconds(400);
+  Duration anr_timeout = Milliseconds(5000);
+  int rotation = 0;
+  bool locked_orientation = false;
+  bool animate = false;
+  bool asleep = false;
+  bool noisy_neighbour = false;
+  bool unary_input = false;
+  bool agent = true;
+  bool release_count = true;
+};
+
+}  // namespace troop::sim
