@@ -34,6 +34,7 @@ Navigator::Navigator(const Page& page, std::function<void()> on_stage)
     : page_(page),
       channel_(page.devtools, page.session),
       patience_(page.devtools.reactor()),
+      deadline_(page.devtools.reactor()),
       on_stage_(std::move(on_stage)) {
   OnTopFrame("Page.frameStartedNavigating", [this](Json event) {
     const std::string_view type = event["navigationType"].text();
@@ -58,10 +59,20 @@ void Navigator::Load(OnLoaded on_loaded) {
   on_loaded_ = std::move(on_loaded);
   arrived_ = false;
   adopting_ = page_.app.origin.empty();
+  deadline_.After(DevTools::kDeadline, [this] { Finish("no answer came from it"); });
+  if (!url_.empty()) return Navigate();
+  // A navigation holds back the calls that set a new page up, so this waits for them to be done.
+  channel_.Call("Page.getFrameTree", "{}", [this](Json) { Navigate(); });
+}
+
+void Navigator::Navigate() {
   channel_.Call("Page.navigate", fmt::format(R"({{"url":{}}})", Quote(page_.app.url)),
                 [this](Json result) {
-                  if (!result) return Finish("no answer came from it");
-                  if (result["errorText"]) return Finish(Explain(result["errorText"].text()));
+                  const std::string_view error = result["errorText"].text();
+                  // The page that is being left may have set off for somewhere else first.
+                  if (error == "net::ERR_ABORTED" && !url_.empty() && on_loaded_) return Navigate();
+                  if (!error.empty()) return Finish(Explain(error));
+                  if (!result) return Finish("the browser cannot go there");
                   // A URL with a fragment only scrolls the page that is already there.
                   if (!result["loaderId"]) channel_.Call("Page.reload");
                 });
@@ -70,7 +81,7 @@ void Navigator::Load(OnLoaded on_loaded) {
 void Navigator::Enter(Stage stage) {
   stage_ = stage;
   patience_.Cancel();
-  // A Load's own fetch has the longer deadline of its call.
+  // A Load's own fetch has a longer deadline.
   if (stage != Stage::kReady && (!on_loaded_ || arrived_)) {
     patience_.After(kPatience, [this] {
       channel_.Call("Page.stopLoading");
@@ -95,6 +106,7 @@ void Navigator::Admit(Json request) {
 
 void Navigator::Arrive(Json frame) {
   if (frame["id"].text() != page_.id) return;
+  if (url_.empty() && frame["url"].text() == "about:blank") return;  // how every tab begins
   url_ = frame["url"].text();
   if (on_loaded_) arrived_ = true;
   if (adopting_ && !frame["unreachableUrl"]) page_.app.origin = OriginOf(url_);
@@ -116,6 +128,7 @@ void Navigator::CheckStatus() {
 void Navigator::Finish(std::string_view problem) {
   if (!on_loaded_) return;
   adopting_ = false;
+  deadline_.Cancel();
   std::exchange(on_loaded_, {})(
       problem.empty() ? "" : fmt::format("cannot open {}: {}", PublicPart(page_.app.url), problem));
 }

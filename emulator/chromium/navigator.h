@@ -33,6 +33,7 @@ class Navigator {
 
  private:
   void OnTopFrame(std::string_view method, DevTools::OnEvent on_event);
+  void Navigate();
   void Enter(Stage stage);
   void Admit(Json request);
   void Arrive(Json frame);
@@ -42,6 +43,7 @@ class Navigator {
   Page page_;
   Channel channel_;
   Timer patience_;
+  Timer deadline_;
   std::function<void()> on_stage_;
   Stage stage_ = Stage::kReady;
   std::string url_;
