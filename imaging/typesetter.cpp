@@ -1,6 +1,5 @@
 #include "imaging/typesetter.h"
 
-#include <algorithm>
 #include <string>
 
 namespace troop {
@@ -9,8 +8,9 @@ namespace {
 // Valid UTF-8 on one line, and short enough to lay out quickly.
 std::string Printable(std::string_view text) {
   constexpr std::size_t kMaxBytes = 1024;  // more than the bar holds
+  text = text.substr(0, kMaxBytes);
   if (text.empty()) return {};
-  const Owned<char, g_free> valid(g_utf8_make_valid(text.data(), std::min(text.size(), kMaxBytes)));
+  const Owned<char, g_free> valid(g_utf8_make_valid(text.data(), text.size()));
   std::string printable;
   for (char* at = valid.get(); *at != '\0'; at = g_utf8_next_char(at)) {
     const GUnicodeType type = g_unichar_type(g_utf8_get_char(at));
