@@ -54,7 +54,7 @@ class Score {
  public:
   Score(const Action& action, double scale) : action_(action), scale_(scale) {}
 
-  std::deque<Input::Event> Write() && {
+  std::vector<Input::Event> Write() && {
     if (action_.kind == ActionKind::kKey) {
       Press(Spell(action_.key), "");
       Release(Spell(action_.key));
@@ -141,7 +141,7 @@ class Score {
 
   const Action& action_;
   double scale_;
-  std::deque<Input::Event> events_;
+  std::vector<Input::Event> events_;
 };
 
 }  // namespace
@@ -150,27 +150,40 @@ Input::Input(const Page& page)
     : channel_(page.devtools, page.session), timer_(page.devtools.reactor()) {}
 
 void Input::Perform(const Action& action, double scale, std::function<void(bool)> on_done) {
-  unsent_ = Score(action, scale).Write();
-  if (unsent_.empty()) return on_done(false);
+  events_ = Score(action, scale).Write();
+  if (events_.empty()) return on_done(false);
+  action_ = action;
   on_done_ = std::move(on_done);
   start_ = Clock::now();
-  unanswered_ = static_cast<int>(unsent_.size());
+  sent_ = answered_ = 0;
   confirmed_ = true;
   SendDueEvents();
 }
 
 void Input::SendDueEvents() {
-  for (; !unsent_.empty(); unsent_.pop_front()) {
-    const Event& event = unsent_.front();
+  for (; sent_ < events_.size(); ++sent_) {
+    const Event& event = events_[sent_];
     if (const auto wait = start_ + event.at - Clock::now(); wait > 0ms) {
-      return timer_.After(wait, [this] { SendDueEvents(); });
+      return timer_.After(wait, [this] {
+        action_.kind == ActionKind::kPinch ? FollowZoom() : SendDueEvents();
+      });
     }
     releases_ += event.releases;
     channel_.Call(event.method, event.parameters, [this](Json result) {
       if (!result) confirmed_ = false;
-      if (--unanswered_ == 0) std::exchange(on_done_, {})(confirmed_);
+      if (++answered_ == events_.size()) std::exchange(on_done_, {})(confirmed_);
     });
   }
+}
+
+// The browser scales each point by the zoom that the pinch is changing, which would throw the
+// fingers apart.
+void Input::FollowZoom() {
+  channel_.Call("Page.getLayoutMetrics", "{}", [this](Json metrics) {
+    const double scale = metrics["cssVisualViewport"]["scale"].fraction();
+    if (scale > 0) events_ = Score(action_, scale).Write();
+    SendDueEvents();
+  });
 }
 
 }  // namespace troop::chromium

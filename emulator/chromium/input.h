@@ -1,9 +1,9 @@
 #pragma once
 
 #include <chrono>
-#include <deque>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "emulator/action.h"
 #include "emulator/chromium/page.h"
@@ -28,20 +28,23 @@ class Input {
   void Perform(const Action& action, double scale, std::function<void(bool confirmed)> on_done);
 
   // Whether the action is all on its way, and not yet acknowledged.
-  bool in_flight() const { return unsent_.empty() && unanswered_ > 0; }
+  bool in_flight() const { return sent_ == events_.size() && answered_ < sent_; }
 
   // How many releases have been sent in all.
   int releases() const { return releases_; }
 
  private:
   void SendDueEvents();
+  void FollowZoom();
 
   Channel channel_;
   Timer timer_;
   std::function<void(bool)> on_done_;
   std::chrono::steady_clock::time_point start_;
-  std::deque<Event> unsent_;
-  int unanswered_ = 0;
+  Action action_;
+  std::vector<Event> events_;
+  std::size_t sent_ = 0;
+  std::size_t answered_ = 0;
   bool confirmed_ = false;
   int releases_ = 0;
 };

@@ -37,8 +37,8 @@ std::string_view Json::text() const {
   return value_->get_ref<const std::string&>();
 }
 
-int Json::number() const {
-  return value_ != nullptr && value_->is_number() ? value_->get<int>() : 0;
+double Json::fraction() const {
+  return value_ != nullptr && value_->is_number() ? value_->get<double>() : 0;
 }
 
 std::string Json::Print() const {

@@ -21,7 +21,8 @@ class Json {
   Json operator[](std::string_view key) const;
   std::vector<Json> items() const;
   std::string_view text() const;
-  int number() const;
+  double fraction() const;
+  int number() const { return static_cast<int>(fraction()); }
 
   // A string as it is, and any other value as JSON.
   std::string Print() const;

@@ -13,6 +13,7 @@ const CONTROL_ROLES = new Set(
    switch tab treeitem`.split(/\s+/),
 );
 const TEXT_TYPES = new Set(["email", "number", "password", "search", "tel", "text", "url"]);
+const CHANGE_EVENTS = ["focusin", "focusout", "input", "load", "scroll", "toggle", "transitionend"];
 const MAX_ELEMENTS = 50000;
 const MAX_DEPTH = 400;
 const MAX_TEXT = 80;
@@ -25,7 +26,7 @@ const MEMORY_MS = 250;
 /** Elements that have a click handler of their own. @type {WeakSet<EventTarget>} */
 const handled = new WeakSet();
 /** Documents and shadow roots whose changes are heard. @type {WeakSet<Node>} */
-const watched = new WeakSet();
+let watched = new WeakSet();
 /** Elements that lie off the screen with all their descendants. @type {WeakSet<Node>} */
 let offScreen = new WeakSet();
 /** A number that changes with an element's attributes. @type {WeakMap<Node, number>} */
@@ -57,19 +58,37 @@ function watch(root) {
   watched.add(root);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   // A window hears an event first, so the app cannot stop it on the way.
-  const top = ("defaultView" in root && root.defaultView) || root;
+  const view = "defaultView" in root && root.defaultView;
   const options = { capture: true, passive: true };
-  for (const type of ["scroll", "input", "focusin", "focusout", "toggle", "transitionend"]) {
-    top.addEventListener(type, () => (changed = true), options);
-  }
-  if (top === root) return;
-  for (const type of ["pointerup", "keyup"]) top.addEventListener(type, noteRelease, options);
+  for (const type of CHANGE_EVENTS) (view || root).addEventListener(type, noteChange, options);
+  if (!view) return;
+  for (const type of ["pointerup", "keyup"]) view.addEventListener(type, noteRelease, options);
+  for (const type of ["resize", "scroll"]) view.visualViewport?.addEventListener(type, noteChange);
+  view.addEventListener("troop-handler", noteHandler);
+}
+
+function noteChange() {
+  changed = true;
+}
+
+/** handlers.js names each element that gets a click handler. @param {Event} event */
+function noteHandler(event) {
+  const { relatedTarget } = /** @type {FocusEvent} */ (event);
+  if (relatedTarget) handled.add(relatedTarget);
+  changed = true;
 }
 
 /** @param {Event} event */
 function noteRelease(event) {
   changed = true;
   if (event.isTrusted) releases++;
+}
+
+function forget() {
+  [offScreen, stamps, hitTests] = [new WeakSet(), new WeakMap(), new WeakMap()];
+  [forgottenAt, changed] = [performance.now(), true];
+  watched = new WeakSet(); // document.open() drops every listener
+  watch(document);
 }
 
 /** @param {Node} node @returns {Node?} */
@@ -382,25 +401,11 @@ function readScreen(app, awaited) {
   releases = 0;
   noteMutations(observer.takeRecords());
   const view = /** @type {VisualViewport} */ (visualViewport);
-  if (performance.now() - forgottenAt > MEMORY_MS) {
-    [offScreen, stamps, hitTests] = [new WeakSet(), new WeakMap(), new WeakMap()];
-    [forgottenAt, changed] = [performance.now(), true];
-  }
+  if (performance.now() - forgottenAt > MEMORY_MS) forget();
   const xml = changed ? writeScreen(view, app) : lastXml;
   const news = xml !== lastXml ? xml : "";
   [lastXml, changed] = [xml, false];
   return `${view.scale} ${Number(document.readyState === "loading")} ${news}`;
 }
 
-if (window === top) {
-  watch(document);
-  for (const type of ["resize", "scroll"]) {
-    visualViewport?.addEventListener(type, () => (changed = true));
-  }
-  // handlers.js, in the app's world, names each element that gets a click handler.
-  addEventListener("troop-handler", (event) => {
-    const { relatedTarget } = /** @type {FocusEvent} */ (event);
-    if (relatedTarget) handled.add(relatedTarget);
-    changed = true;
-  });
-}
+if (window === top) watch(document);

@@ -102,7 +102,7 @@ TEST_F(Inputs, NothingThatWaitsForAPersonStopsTheApp) {
                         {PhonePage(R"html(
     <button id=count onclick=textContent++>0</button><br>
     <button id=alerts onclick='alert(1); textContent = confirm(2) + prompt(3)'>-</button>
-    <button id=popup onclick='open("/popup").focus()'>-</button>
+    <button id=popup onclick='window.open("/popup").focus()'>-</button>
     <a id=blank href=/popup target=_blank>blank</a> <a id=saves href=/ download>saves</a>
     <a id=attached href=/file>attached</a> <a id=empty href=/empty>empty</a>
     <a id=redirected href=/redirect>redirected</a>

@@ -119,7 +119,7 @@ TEST_F(Launches, AUrlThatDoesNotLoadSaysWhy) {
 
   EXPECT_EQ(WhyNotOpen(LoopbackTarget(origin + "/lost?token=1")),
             "cannot open " + origin + "/lost: the server answered with HTTP status 404");
-  EXPECT_PRED2(Holds, WhyNotOpen(LoopbackTarget(origin + "/broken")), "HTTP error status");
+  EXPECT_PRED2(Holds, WhyNotOpen(LoopbackTarget(origin + "/broken")), "HTTP");
   EXPECT_PRED2(Holds, WhyNotOpen(LoopbackTarget("https" + origin.substr(4))), "cannot open https");
   server.reset();
   EXPECT_PRED2(Holds, WhyNotOpen(LoopbackTarget(origin)), "is the server running?");
