@@ -15,8 +15,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-
 
 if(TROOP_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -DNDEBUG")
-  add_compile_options(-fsanitize=${TROOP_SANITIZE} -fno-sanitize-recover=all
-                      $<$<STREQUAL:${TROOP_SANITIZE},thread>:-Wno-tsan>)
+  add_compile_options(-fsanitize=${TROOP_SANITIZE} -fno-sanitize-recover=all -Wno-tsan)
   add_link_options(-fsanitize=${TROOP_SANITIZE})
 endif()
 

@@ -56,14 +56,6 @@ int WorkersFor(const Devices& devices) {
   return std::min(spare_cores, static_cast<int>(devices.size() + 63) / 64);
 }
 
-// Each device takes several, and 1,024 is a usual limit.
-void AllowManyDescriptors() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 void AddUsage(Summary& summary) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -171,7 +163,6 @@ class CampaignRunner {
 
 Summary RunCampaign(const CampaignOptions& options, const RunFolder& folder) {
   CatchInterrupts();
-  AllowManyDescriptors();
   std::optional<CampaignRunner> runner;
   try {
     runner.emplace(options, folder);

@@ -1,0 +1,168 @@
+#include <csignal>
+#include <set>
+#include <thread>
+
+#include "emulator/android/simulation.h"
+#include "emulator/child_process.h"
+#include "tests/harness/cli/troop_test.h"
+
+namespace troop::testing {
+namespace {
+
+using namespace std::chrono_literals;
+
+class SimulatedRun : public TroopTest {
+ protected:
+  Words Sim(const Words& flags) const {
+    Words words = {"--sim", "--seed=1"};
+    for (const std::string& flag : flags + Words{"--stats", Scratch("stats.json")}) {
+      words.push_back("--sim-arg=" + flag);
+    }
+    return words;
+  }
+
+  // By the simulator's own count, over all its devices.
+  int Simulated(const char* key) const {
+    const Json stats = Json::parse(ReadFile(Scratch("stats.json")));
+    int total = 0;
+    for (const Json& device : stats["devices"]) total += device.at(key).get<int>();
+    return total;
+  }
+
+  int Performed(const char* kind) const { return summary()["actions_by_kind"].at(kind); }
+
+  void ExpectCountsToMatch() const {
+    EXPECT_EQ(summary()["actions"].get<int>() + Performed("double-tap"), Simulated("inputs"));
+    EXPECT_EQ(Performed("key") + Performed("back"), Simulated("keys"));
+    EXPECT_EQ(Performed("text"), Simulated("texts"));
+  }
+
+  // Starts a long run, and returns once its summary says that it has stored a finding.
+  void StartAndAwaitAFinding(std::optional<ChildProcess>& troop) const {
+    troop.emplace(ChildProcess::Options{
+        .command = Words{BuiltProgram("troop"), "run", "-o", run(), "-j2", "--rate=0", "--duration=1h"} +
+                   Sim({"--no-latency"}),
+        .environment = {{"TMPDIR", Scratch("")}}});
+    while (!exists(run() / "summary.json") || summary()["findings"][0]["dir"].is_null()) {
+      ASSERT_FALSE(troop->ExitStatus());
+      std::this_thread::sleep_for(50ms);
+    }
+  }
+};
+
+TEST_F(SimulatedRun, CountsWhatTheSimulatorCountsAndKeepsToTheApp) {
+  const CommandResult result = Run(Sim({"--no-faults", "--asleep", "--noisy-neighbour"}) +
+                                   Words{"-j4", "--rate=40", "--actions=600"});
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(summary()["status"], "clean");
+  EXPECT_EQ(summary()["actions"], 600);
+  EXPECT_EQ(summary()["devices"].size(), 4);
+  EXPECT_GT(summary()["coverage"]["states"], 5);
+  ExpectCountsToMatch();
+  EXPECT_EQ(Simulated("status_bar_touches"), 0);
+  EXPECT_LE(summary()["fresh_actions"], Simulated("fresh"));
+}
+
+TEST_F(SimulatedRun, CountsNoInputThatWasDropped) {
+  ASSERT_EQ(Run(Sim({"--no-faults", "--drop-input", "0.05"}) + Words{"-j8", "--actions=200"}).status, 0);
+  EXPECT_GT(Simulated("dropped"), 0);
+  EXPECT_GT(summary()["unconfirmed_actions"], 0);
+  EXPECT_LE(summary()["actions"], Simulated("inputs"));
+}
+
+TEST_F(SimulatedRun, FilmsEachKindOfPlantedFault) {
+  const CommandResult result = Run(Sim({"--no-latency", "--anr-timeout", "300"}) +
+                                   Words{"-j12", "--rate=0", "--actions=8000", "--only=tap,text,back,swipe"});
+  ASSERT_EQ(result.status, 1) << result.err;
+  const Json findings = summary()["findings"];
+  std::set<std::string> kinds;
+  for (const Json& finding : findings) {
+    kinds.insert(finding["kind"]);
+    ExpectWholeFolder(finding);
+    EXPECT_NE(result.out.find(finding["dir"].get<std::string>() + "/backtrack.mp4"), std::string::npos);
+  }
+  EXPECT_EQ(kinds, (std::set<std::string>{"anr", "death", "java", "native"}));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(run() / "findings"), {}), findings.size());
+}
+
+TEST_F(SimulatedRun, InstallsARealApk) {
+  constexpr auto kApk = "npm/node_modules/android-apidemos/apks/ApiDemos-debug.apk";
+  SKIP_WITHOUT_DOWNLOAD(kApk);
+  const Words flags = Sim({"--no-faults"}) + Words{"--apk", DownloadPath(kApk), "--actions=10"};
+  ExpectRefusal(Run(flags + Words{"-p", "com.other"}), 2, "holds io.appium.android.apis");
+  ASSERT_EQ(Run(flags).status, 0);
+  EXPECT_EQ(summary()["package"], "io.appium.android.apis");
+  EXPECT_EQ(summary()["coverage"]["activities_total"], 331);
+}
+
+TEST_F(SimulatedRun, StopsAtCtrlCWithItsResultsWritten) {
+  std::optional<ChildProcess> troop;
+  ASSERT_NO_FATAL_FAILURE(StartAndAwaitAFinding(troop));
+  kill(troop->pid(), SIGINT);
+  while (!troop->ExitStatus()) std::this_thread::sleep_for(10ms);
+  EXPECT_EQ(troop->ExitStatus(), 1);
+  EXPECT_EQ(summary()["problems"], Json::array({"interrupted"}));
+  const Json findings = summary()["findings"];
+  for (const Json& finding : findings) ExpectWholeFolder(finding);
+}
+
+TEST_F(SimulatedRun, LeavesItsFindingsAndNoSimulatorWhenKilled) {
+  std::optional<ChildProcess> troop;
+  ASSERT_NO_FATAL_FAILURE(StartAndAwaitAFinding(troop));
+  kill(troop->pid(), SIGKILL);
+  while (!exists(Scratch("stats.json"))) std::this_thread::sleep_for(10ms);  // written as it exits
+  EXPECT_EQ(summary()["status"], "running");
+  EXPECT_TRUE(exists(run() / summary()["findings"][0]["dir"].get<std::string>() / "backtrack.mp4"));
+}
+
+TEST_F(SimulatedRun, BenchReportsRatesAndStages) {
+  const CommandResult result =
+      Troop(Words{"bench", "--json", "--actions=100", "-o", run()} + Sim({"--no-latency"}));
+  ASSERT_EQ(result.status, 0) << result.err;
+  const Json report = Json::parse(result.out);
+  EXPECT_EQ(report["simulated"], true);
+  EXPECT_EQ(report["stages"]["confirm"]["count"], 100);
+  EXPECT_GT(report["stages"]["read"]["p50_ms"], 0);
+  EXPECT_GT(report["harness_cpu_ms_per_action"], 0);
+}
+
+TEST_F(SimulatedRun, RefusesAWrongPackageAndLeavesNoFolder) {
+  ExpectRefusal(Run(Sim({}) + Words{"-p", "dev.troop.demmo"}), 2, "did you mean dev.troop.demo?");
+  EXPECT_FALSE(exists(run()));
+}
+
+// troop finds these as it would a user's own emulators.
+TEST_F(SimulatedRun, FindsRunningEmulatorsAndNamesAMissingOne) {
+  const android::Simulation emulators(
+      {.program = BuiltProgram("troop-sim"), .count = 2, .arguments = {"--no-faults"}});
+  const auto run_on = [&](const Words& flags) {
+    return RunCommand(
+        Words{BuiltProgram("troop"), "run", "-p", "dev.troop.demo", "--actions=10", "-o", run()} + flags,
+        {{"ANDROID_ADB_SERVER_PORT", std::to_string(emulators.host().adb_port)},
+         {"XDG_RUNTIME_DIR", emulators.host().discovery.parent_path().parent_path()}});
+  };
+  ExpectRefusal(run_on({"--serial", "emulator-5554"}), 3, "adb lists no device emulator-5554");
+  ASSERT_EQ(run_on({}).status, 0);
+  EXPECT_EQ(summary()["devices"].size(), 2);
+}
+
+TEST_F(SimulatedRun, OverwritesNoEarlierRun) {
+  create_directory(run());
+  Write("run/summary.json", "precious");
+  ExpectRefusal(Run(Sim({})), 2, "is not empty");
+  EXPECT_EQ(ReadFile(run() / "summary.json"), "precious");
+}
+
+TEST_F(SimulatedRun, RefusesBadFlags) {
+  ExpectRefusal(Run({}), 2, "say what to test");
+  ExpectRefusal(Run({"-p", "a.b", "-j2"}), 2, "-j needs --sim or --web");
+  ExpectRefusal(Run({"--apk", Write("a.apk", "no zip")}), 2, "a.apk");
+  for (const std::string flag : {"--rate=-1", "--rate=nan", "--duration=0", "--duration=3weeks",
+                                 "--actions=0", "--jobs=0", "--seed=-1", "--only=poke",
+                                 "--strategy=best", "--backtrack=0"}) {
+    ExpectRefusal(Run({"--sim", flag}), 2, flag.substr(0, flag.find('=')));
+  }
+}
+
+}  // namespace
+}  // namespace troop::testing
