@@ -145,7 +145,7 @@ Socket Adb::ConnectAbstract(std::string_view name) const {
 
 void Adb::Push(std::string_view bytes, std::string_view path, int mode) const {
   std::istringstream source{std::string(bytes)};
-  Push(source, path, mode);
+  Push(source, path, mode, kPatience);
 }
 
 void Adb::Install(const std::filesystem::path& apk) const {
@@ -161,7 +161,7 @@ void Adb::Install(const std::filesystem::path& apk) const {
     reply = socket.ReceiveToEnd();
   } else {
     const std::string copy = "/data/local/tmp/troop.apk";
-    Push(file, copy, 0644);
+    Push(file, copy, 0644, kTransferPatience);
     reply = Shell({"pm", "install", "-r", "-t", copy}, kTransferPatience).output;
     Shell({"rm", "-f", copy});
   }
@@ -179,8 +179,9 @@ Socket Adb::Open(std::string_view service, std::string_view name,
   return socket;
 }
 
-void Adb::Push(std::istream& source, std::string_view path, int mode) const {
-  Socket socket = Open("sync:", "push", kTransferPatience);
+void Adb::Push(std::istream& source, std::string_view path, int mode,
+               std::chrono::milliseconds patience) const {
+  Socket socket = Open("sync:", "push", patience);
   const std::string target = fmt::format("{},{}", path, S_IFREG | mode);
   socket.Send(SyncPacket("SEND", target.size(), target));
   ForEachBlock(source, [&](std::string_view block) {

@@ -57,7 +57,8 @@ class Adb {
  private:
   Socket Open(std::string_view service, std::string_view name,
               std::chrono::milliseconds patience) const;
-  void Push(std::istream& source, std::string_view path, int mode) const;
+  void Push(std::istream& source, std::string_view path, int mode,
+            std::chrono::milliseconds patience) const;
 
   int port_;
   std::string serial_;

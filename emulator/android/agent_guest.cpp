@@ -23,7 +23,7 @@ constexpr std::uint32_t kVersion = 1;
 constexpr auto kDexPath = "/data/local/tmp/troop-agent.dex";
 constexpr auto kBarrierPatience = 1000ms;
 constexpr auto kSettlePatience = 200ms;
-constexpr auto kAnswerPatience = 30s;  // a hung app holds up each query for 5 s
+constexpr auto kAnswerPatience = 40s;  // Android lets a key wait 30 s for a hung app
 
 template <int kBytes>
 std::string BigEndian(std::uint64_t number) {

@@ -26,11 +26,12 @@ std::optional<int> ParsePort(const std::string& text) {
   return port;
 }
 
-bool NamesLiveProcess(const fs::path& file) {
+std::optional<int> LivePid(const fs::path& file) {
   static const RE2 kName(R"(pid_([1-9]\d*)(?:_info)?\.ini)");
   int pid = 0;
-  return RE2::FullMatch(file.filename().string(), kName, &pid) &&
-         (kill(pid, 0) == 0 || errno == EPERM);
+  if (!RE2::FullMatch(file.filename().string(), kName, &pid)) return std::nullopt;
+  if (kill(pid, 0) != 0 && errno != EPERM) return std::nullopt;
+  return pid;
 }
 
 std::map<std::string, std::string> ReadIni(const fs::path& file) {
@@ -76,8 +77,9 @@ Host Host::FromEnvironment() {
 }
 
 std::optional<Endpoint> ReadDiscoveryFile(const fs::path& file) {
+  const std::optional<int> pid = LivePid(file);
   std::error_code missing;
-  if (!NamesLiveProcess(file) || !is_regular_file(file, missing)) return std::nullopt;
+  if (!pid || !is_regular_file(file, missing)) return std::nullopt;
   auto values = ReadIni(file);
   const auto console_port = ParsePort(values["port.serial"]);
   const auto grpc_port = ParsePort(values["grpc.port"]);
@@ -86,7 +88,7 @@ std::optional<Endpoint> ReadDiscoveryFile(const fs::path& file) {
   if (!console_port || !grpc_port || !std::ranges::all_of(token, absl::ascii_isgraph)) {
     return std::nullopt;
   }
-  return Endpoint{*console_port, *grpc_port, token};
+  return Endpoint{*pid, *console_port, *grpc_port, token};
 }
 
 std::map<std::string, Endpoint> Discover(const fs::path& folder) {

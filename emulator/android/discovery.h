@@ -9,6 +9,7 @@ namespace troop::android {
 
 // What a running emulator publishes about itself.
 struct Endpoint {
+  int pid = 0;
   int console_port = 0;
   int grpc_port = 0;
   std::string token;  // empty if it asks for none; a secret

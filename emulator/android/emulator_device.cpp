@@ -10,6 +10,7 @@
 #include "emulator/android/app.h"
 #include "emulator/android/frame_stream.h"
 #include "emulator/android/log_follower.h"
+#include "emulator/android/patience.h"
 #include "emulator/android/sequencer.h"
 #include "emulator/android/shell_guest.h"
 
@@ -40,6 +41,7 @@ class EmulatorDevice : public Device {
       : fleet_(std::move(fleet)),
         target_(std::move(target)),
         info_{.serial = std::move(serial), .package = target_.package},
+        pid_(endpoint.pid),
         channel_(fleet_->rpc, endpoint),
         threads_(fleet_->reactor, std::bind_front(&EmulatorDevice::Lose, this)) {}
 
@@ -83,12 +85,30 @@ class EmulatorDevice : public Device {
     App app(*adb_, target_.package, target_.apk);
     std::unique_ptr<FrameStream> frames;
     if (listener().on_frame) {
-      frames = std::make_unique<FrameStream>(channel_, listener().on_frame, threads_.stop());
+      frames = std::make_unique<FrameStream>(channel_, pid_, listener().on_frame, threads_.stop());
     }
     fleet_->reactor.Call([&] { Assemble(traits, std::move(frames)); });
     app_ = std::move(app);
     StartLog();
     StartGuest();
+  }
+
+  // Tells a device that is gone from a part of it that has failed, or a moment offline.
+  void CheckAlive() const {
+    std::string problem;
+    const auto answers = [&] {
+      try {
+        adb_->Shell({"echo"}, 20s);
+        return true;
+      } catch (const std::runtime_error& error) {
+        if (threads_.stop().stop_requested()) throw;
+        problem = error.what();
+        return false;
+      }
+    };
+    if (!WaitFor(answers, 10s)) {
+      throw std::runtime_error(fmt::format("the emulator is frozen or out of reach ({})", problem));
+    }
   }
 
   void StartLog() {
@@ -109,7 +129,7 @@ class EmulatorDevice : public Device {
   }
 
   void FallBack(const std::string& why) {
-    adb_->Shell({"echo"});  // throws if the whole device is gone, which is not the agent's failing
+    CheckAlive();
     std::call_once(fleet_->fallback_warning, [&] {
       spdlog::warn("The agent on {} {}. Using `uiautomator dump`, which is far slower.",
                    info_.serial, why);
@@ -151,6 +171,7 @@ class EmulatorDevice : public Device {
     sequencer_->SetGuest(nullptr);
     if (lost_) return;
     threads_.PostBlocking([this, reason, again = agent_revivals_.Allow()] {
+      CheckAlive();
       again ? StartGuest() : FallBack(fmt::format("keeps failing ({})", reason));
     });
   }
@@ -159,7 +180,10 @@ class EmulatorDevice : public Device {
   void LogEnded(std::string_view reason) {
     if (lost_) return;
     if (!log_revivals_.Allow()) return Lose({fmt::format("logcat keeps ending ({})", reason)});
-    threads_.PostBlocking([this] { StartLog(); });
+    threads_.PostBlocking([this] {
+      CheckAlive();
+      StartLog();
+    });
   }
 
   bool Usable() {
@@ -182,6 +206,7 @@ class EmulatorDevice : public Device {
   const std::shared_ptr<Fleet> fleet_;
   const EmulatorTarget target_;
   const DeviceInfo info_;
+  const int pid_;
   RpcChannel channel_;
 
   // The device's own thread uses these.

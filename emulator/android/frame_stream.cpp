@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
+#include <filesystem>
 #include <mutex>
 #include <vector>
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "emulator/android/display.h"
@@ -30,15 +32,14 @@ class Region {
     const int file = mkostemp(path_.data(), O_CLOEXEC);
     if (file < 0) return;
     // Without the allocation, a full tmpfs would give SIGBUS later.
-    if (posix_fallocate(file, 0, kMaxFrameBytes) == 0 &&
-        write(file, kUndrawn.data(), kUndrawn.size()) == std::ssize(kUndrawn)) {
+    if (posix_fallocate(file, 0, kMaxFrameBytes) == 0) {
       memory_ = mmap(nullptr, kMaxFrameBytes, PROT_READ, MAP_SHARED, file, 0);
     }
     close(file);
   }
   ~Region() {
     Unlink();
-    if (mapped()) munmap(memory_, kMaxFrameBytes);
+    if (memory_ != MAP_FAILED) munmap(memory_, kMaxFrameBytes);
   }
   Region(const Region&) = delete;
   Region& operator=(const Region&) = delete;
@@ -46,15 +47,21 @@ class Region {
   // Once the emulator has mapped it, so that a killed troop leaves no file.
   void Unlink() { unlink(std::exchange(path_, {}).c_str()); }
 
-  bool mapped() const { return memory_ != MAP_FAILED; }
-  // An emulator that cannot open the file does not say so.
-  bool drawn() const { return !bytes().starts_with(kUndrawn); }
+  // An emulator that cannot open the file draws through a wild pointer, so this must be certain.
+  // It cannot if it is another user's, or is in a container or sandbox.
+  bool ReachableBy(int pid) const {
+    const std::string process = "/proc/" + std::to_string(pid);
+    struct stat owner{};
+    std::error_code hidden;
+    return memory_ != MAP_FAILED && stat(process.c_str(), &owner) == 0 &&
+           owner.st_uid == geteuid() &&
+           std::filesystem::equivalent(path_, process + "/root" + path_, hidden);
+  }
+
   std::string handle() const { return "file://" + path_; }
   std::string_view bytes() const { return {static_cast<const char*>(memory_), kMaxFrameBytes}; }
 
  private:
-  static constexpr std::string_view kUndrawn = "no frame has been drawn here";
-
   std::string path_ = "/dev/shm/troop-frames-XXXXXX";
   void* memory_ = MAP_FAILED;
 };
@@ -87,9 +94,10 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
 
 class FrameStream::Impl {
  public:
-  Impl(RpcChannel& channel, std::function<void(Frame)> on_frame, const std::stop_token& stop)
+  Impl(RpcChannel& channel, int pid, std::function<void(Frame)> on_frame,
+       const std::stop_token& stop)
       : on_frame_(std::move(on_frame)) {
-    if (region_->mapped() && TrySharedMemory(channel, stop)) return;
+    if (region_->ReachableBy(pid) && TrySharedMemory(channel, stop)) return;
     call_.reset();
     region_.reset();
     Start(channel);
@@ -108,8 +116,9 @@ class FrameStream::Impl {
     Start(channel);
     std::unique_lock lock(mutex_);
     changed_.wait_for(lock, stop, 3s, [&] { return heard_; });
+    if (!last_.bytes) return false;
     region_->Unlink();
-    return last_.bytes != nullptr;
+    return true;
   }
 
   void Start(RpcChannel& channel) {
@@ -123,28 +132,29 @@ class FrameStream::Impl {
     }
     call_.emplace(channel, RpcCall::Options{.method = "streamScreenshot",
                                             .reply = &image_,
-                                            .on_reply = [this] { Received(); },
-                                            .on_end = [this](const RpcStatus&) { Ended(); }});
+                                            .on_reply =
+                                                [this] {
+                                                  Received();
+                                                  NoteHeard();
+                                                },
+                                            .on_end = [this](const RpcStatus&) { NoteHeard(); }});
     call_->Send(format, RpcCall::Then::kClose);
   }
 
   void Received() {
     const std::scoped_lock lock(mutex_);
-    heard_ = true;
-    changed_.notify_one();
-
     const control::ImageFormat& format = image_.format();
     if (format.width() > kLongSide || format.height() > kLongSide) return;
     const std::size_t length = 3 * format.width() * format.height();
-    const bool shared = image_.image().empty() && region_ && region_->drawn();
+    const bool shared = image_.image().empty() && region_;
     const std::string_view pixels = shared ? region_->bytes().substr(0, length) : image_.image();
     if (length == 0 || pixels.size() != length) return;  // a display that is off sends 0x0
     Show(pixels, {static_cast<int>(format.width()), static_cast<int>(format.height())},
          format.rotation().rotation() & 3);
   }
 
-  // The touches' call is the one that reports a lost emulator.
-  void Ended() {
+  // An early end of the stream is not reported: the touches' call tells of a lost emulator.
+  void NoteHeard() {
     const std::scoped_lock lock(mutex_);
     heard_ = true;
     changed_.notify_one();
@@ -174,9 +184,9 @@ class FrameStream::Impl {
   std::optional<RpcCall> call_;  // last, so that its callbacks end first
 };
 
-FrameStream::FrameStream(RpcChannel& channel, std::function<void(Frame)> on_frame,
+FrameStream::FrameStream(RpcChannel& channel, int emulator_pid, std::function<void(Frame)> on_frame,
                          const std::stop_token& stop)
-    : impl_(std::make_unique<Impl>(channel, std::move(on_frame), stop)) {}
+    : impl_(std::make_unique<Impl>(channel, emulator_pid, std::move(on_frame), stop)) {}
 
 FrameStream::~FrameStream() = default;
 

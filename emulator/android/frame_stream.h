@@ -14,7 +14,7 @@ class FrameStream {
  public:
   // Blocks until it knows whether shared memory works. `on_frame` is called by one thread at a
   // time, and not after destruction.
-  FrameStream(RpcChannel& channel, std::function<void(Frame)> on_frame,
+  FrameStream(RpcChannel& channel, int emulator_pid, std::function<void(Frame)> on_frame,
               const std::stop_token& stop);
   ~FrameStream();
 

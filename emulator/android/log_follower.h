@@ -38,8 +38,7 @@ class LogFollower {
 
   Reactor& reactor_;
   Listener listener_;
-  std::string package_;
-  std::optional<FaultWatch> watch_{std::in_place, package_};  // one for each stream
+  FaultWatch watch_;
   std::function<void()> kill_;
   Timer due_timer_;
   Timer kill_timer_;

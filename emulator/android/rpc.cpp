@@ -35,22 +35,13 @@ std::shared_ptr<grpc::Channel> Connect(int port) {
 }
 
 RpcStatus Explain(const grpc::Status& status, const std::string& token) {
-  using enum RpcStatus::Code;
-  // The emulator echoes a token that it does not like.
-  const std::string words = Excerpt(absl::StrReplaceAll(status.error_message(), {{token, "…"}}));
-  switch (status.error_code()) {
-    case grpc::OK:
-      return {};
-    case grpc::UNIMPLEMENTED:
-    case grpc::PERMISSION_DENIED:
-      return {kUnsupported, "the emulator does not allow a gRPC call: " + words};
-    case grpc::DEADLINE_EXCEEDED:
-      return {kTimedOut, "the emulator does not answer over gRPC"};
-    case grpc::UNAUTHENTICATED:
-      return {kFailed, "the emulator refused troop's gRPC token; start it with -grpc-use-token"};
-    default:
-      return {kFailed, "the gRPC link to the emulator failed: " + words};
+  if (status.ok()) return {};
+  if (status.error_code() == grpc::UNAUTHENTICATED) {
+    return {false, "the emulator refused troop's gRPC token; start it with -grpc-use-token"};
   }
+  // The emulator's messages can echo the token.
+  const std::string words = Excerpt(absl::StrReplaceAll(status.error_message(), {{token, "…"}}));
+  return {false, fmt::format("the emulator has exited, or its gRPC service failed ({})", words)};
 }
 
 }  // namespace
@@ -208,7 +199,7 @@ RpcStatus RpcChannel::Ask(std::string_view method, const Message* request, Messa
 
   std::unique_lock lock(mutex);
   ended.wait(lock, stop, [&] { return result.has_value(); });
-  return result.value_or(RpcStatus{RpcStatus::Code::kFailed, "interrupted"});
+  return result.value_or(RpcStatus{false, "interrupted"});
 }
 
 RpcCall::RpcCall(RpcChannel& channel, Options options)

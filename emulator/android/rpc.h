@@ -20,12 +20,8 @@ namespace troop::android {
 using Message = google::protobuf::MessageLite;
 
 struct RpcStatus {
-  enum class Code { kOk, kUnsupported, kTimedOut, kFailed };
-
-  Code code = Code::kOk;
+  bool ok = true;
   std::string reason;  // for the user; never holds the token
-
-  bool ok() const { return code == Code::kOk; }
 };
 
 // The one thread that completes the calls of a whole fleet. It must outlive its channels.

@@ -8,12 +8,19 @@ namespace troop::android {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+constexpr std::size_t kMaxInFlight = 1024;
+
 Sequencer::Sequencer(Reactor& reactor, Touchscreen& touchscreen, Size panel, Listener listener)
     : touchscreen_(touchscreen),
       listener_(std::move(listener)),
       display_{.size = panel},
       gesture_timer_(reactor),
       ledger_timer_(reactor) {}
+
+// The emulator would keep a finger down until somebody touched it again.
+Sequencer::~Sequencer() {
+  if (!gesture_.empty()) touchscreen_.Send({&gesture_.back(), 1}, display_);
+}
 
 void Sequencer::SetGuest(std::unique_ptr<Guest> guest) {
   guest_ = std::move(guest);
@@ -26,7 +33,8 @@ void Sequencer::SetGuest(std::unique_ptr<Guest> guest) {
 
 void Sequencer::Perform(Ticket ticket, Action action) {
   const bool aimed = IsGesture(action.kind) || action.kind == ActionKind::kText;
-  if (aimed && action.strokes.empty()) return listener_.on_event(ActionDone{ticket});
+  const bool crowded = waiting_.size() + ledger_.size() + typing_.size() >= kMaxInFlight;
+  if (crowded || (aimed && action.strokes.empty())) return listener_.on_event(ActionDone{ticket});
   waiting_.push_back({ticket, std::move(action)});
   Advance();
 }

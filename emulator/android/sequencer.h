@@ -25,10 +25,12 @@ class Sequencer {
   };
 
   Sequencer(Reactor& reactor, Touchscreen& touchscreen, Size panel, Listener listener);
+  ~Sequencer();
 
   // Gives up whatever the last guest had not answered. Without a guest, calls wait.
   void SetGuest(std::unique_ptr<Guest> guest);
 
+  // An action is refused, as unconfirmed, if very many are in flight.
   void Perform(Ticket ticket, Action action);
   void Read(Ticket ticket);
 

@@ -31,6 +31,7 @@ class TouchLedger {
   std::vector<ActionDone> Abandon();
 
   bool empty() const { return pending_.empty(); }
+  std::size_t size() const { return pending_.size(); }
   std::uint64_t decided() const { return decided_; }
 
  private:

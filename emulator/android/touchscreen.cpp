@@ -38,13 +38,12 @@ Touchscreen::Traits Touchscreen::Probe(RpcChannel& channel, const std::stop_toke
   const google::protobuf::Empty nothing;
   control::EmulatorStatus status;
   const RpcStatus asked = channel.Ask("getStatus", &nothing, &status, kPatience, stop);
-  if (!asked.ok()) throw std::runtime_error(asked.reason);
+  if (!asked.ok) throw std::runtime_error(asked.reason);
 
-  // An empty stream finds out before any touch can be lost. A refusal comes at once, so a stream
-  // that is left open was accepted.
-  const RpcStatus streamed = channel.Ask("streamInputEvent", nullptr, nullptr, 5s, stop);
+  // An empty stream finds out before any touch can be lost.
+  const RpcStatus streamed = channel.Ask("streamInputEvent", nullptr, nullptr, kPatience, stop);
   return {.panel = {Dimension(status, "hw.lcd.width"), Dimension(status, "hw.lcd.height")},
-          .streams = streamed.ok() || streamed.code == RpcStatus::Code::kTimedOut};
+          .streams = streamed.ok};
 }
 
 Touchscreen::Touchscreen(DeviceThreads& threads, RpcChannel& channel, Traits traits,
@@ -77,7 +76,7 @@ void Touchscreen::SendNextAlone() {
 }
 
 void Touchscreen::Ended(const RpcStatus& status) {
-  if (!status.ok()) return listener_.on_failure(status.reason);
+  if (!status.ok) return listener_.on_failure(status.reason);
   if (traits_.streams) return listener_.on_failure("the emulator stopped taking touches");
   waiting_.pop_front();
   idle() ? listener_.on_idle() : SendNextAlone();

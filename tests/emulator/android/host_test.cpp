@@ -14,7 +14,7 @@
 #include "emulator/android/emulator_target.h"
 #include "emulator/error.h"
 #include "emulator/scratch_folder.h"
-#include "tests/emulator/android/scripted_server.h"
+#include "tests/emulator/android/servers.h"
 #include "tests/testing/command.h"
 
 namespace troop::android {

@@ -1,0 +1,107 @@
+#include "tests/emulator/android/servers.h"
+
+#include <array>
+#include <system_error>
+
+#include <fmt/format.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "emulator/android/socket.h"
+
+namespace troop::android {
+
+using namespace std::chrono_literals;
+
+Acceptor::Acceptor(std::function<void(int client)> serve)
+    : listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)), port_(FreePort()) {
+  const sockaddr_in address{AF_INET, htons(port_), {htonl(INADDR_LOOPBACK)}};
+  if (bind(listener_, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
+      listen(listener_, SOMAXCONN) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot listen");
+  }
+  thread_ = std::jthread([this, serve = std::move(serve)] {
+    for (int client = 0; (client = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
+      serve(client);
+    }
+  });
+}
+
+Acceptor::~Acceptor() {
+  Stop();
+  close(listener_);
+}
+
+void Acceptor::Stop() {
+  shutdown(listener_, SHUT_RDWR);
+  if (thread_.joinable()) thread_.join();
+}
+
+ScriptedServer::ScriptedServer(std::vector<std::string> replies)
+    : replies_(std::move(replies)), acceptor_([this](int client) { Serve(client); }) {}
+
+std::vector<std::string> ScriptedServer::Finish() {
+  acceptor_.Stop();
+  return heard_;
+}
+
+void ScriptedServer::Serve(int client) {
+  if (heard_.size() < replies_.size()) {
+    const std::string& reply = replies_[heard_.size()];
+    send(client, reply.data(), reply.size(), MSG_NOSIGNAL);
+    shutdown(client, SHUT_WR);
+  }
+  std::string& heard = heard_.emplace_back();
+  std::array<char, 4096> block{};
+  for (ssize_t count = 0; (count = read(client, block.data(), block.size())) > 0;) {
+    heard.append(block.data(), count);
+  }
+  close(client);
+}
+
+std::string AdbOkay(const std::string& text) {
+  return fmt::format("OKAY{:04x}{}", text.size(), text);
+}
+
+Relay::Relay(int onward_port)
+    : acceptor_([this, onward_port](int client) {
+        const int server = Socket({.port = onward_port, .patience = 10s}).Release();
+        reactor_.Call([&] { Join(client, server); });
+      }) {}
+
+Relay::~Relay() {
+  acceptor_.Stop();
+  Cut("");
+}
+
+int Relay::Cut(std::string_view words) {
+  int count = 0;
+  reactor_.Call([&] {
+    for (Link& link : links_) {
+      if (!link.client || link.opening.find(words) == std::string::npos) continue;
+      link = {};
+      ++count;
+    }
+  });
+  return count;
+}
+
+void Relay::Join(int client, int server) {
+  Link& link = links_.emplace_back();
+  // Posted, so that what has been written leaves first.
+  const auto on_close = [this, &link](std::string_view) { reactor_.Post([&link] { link = {}; }); };
+  const auto onward = [&link](std::string_view bytes) {
+    if (link.opening.size() < 200) link.opening += bytes;
+    link.server->Write(bytes);
+    return bytes.size();
+  };
+  const auto back = [&link](std::string_view bytes) {
+    link.client->Write(bytes);
+    return bytes.size();
+  };
+  link.client = std::make_unique<Stream>(reactor_, client, onward, on_close);
+  link.server = std::make_unique<Stream>(reactor_, server, back, on_close);
+}
+
+}  // namespace troop::android
