@@ -36,8 +36,8 @@ struct Trap {
   enum class Trigger { kTap, kHold, kText };
 
   Trigger trigger = Trigger::kTap;
-  int times = 1;      // in one process
-  std::string needs;  // the title of a switch or box that must be on
+  int times = 1;                   // in one process
+  std::vector<std::string> needs;  // the titles of switches or boxes that must be on
   Failure failure;
 };
 

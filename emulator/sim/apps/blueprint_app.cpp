@@ -179,7 +179,9 @@ void BlueprintApp::Notify(const std::string& message) {
 bool BlueprintApp::Springs(const Item& item, Trap::Trigger trigger) {
   const std::optional<Trap>& trap = item.trap;
   if (!trap || trap->trigger != trigger) return false;
-  if (!trap->needs.empty() && !checked_.contains(trap->needs)) return false;
+  for (const std::string& title : trap->needs) {
+    if (!checked_.contains(title)) return false;
+  }
   if (++triggered_[&item] < trap->times) return false;
   host_.Fail(trap->failure);
   return true;

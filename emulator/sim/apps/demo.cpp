@@ -10,18 +10,18 @@ using enum Item::Kind;
 using namespace icons;
 
 Trap ShareCrash() {
-  return {.times = 4,
+  return {.needs = {"Cover photo", "My times", "Live position"},
           .failure = {"share_null_photo",
                       Failure::Kind::kJava,
                       "java.lang.NullPointerException",
                       "Attempt to invoke virtual method 'android.net.Uri Photo.getUri()' on a null "
                       "object reference",
                       {".trail.ShareSheet.buildIntent(ShareSheet.kt:42)",
-                       ".TrailActivity.onShareClicked(TrailActivity.kt:118)"}}};
+                       ".ShareActivity.onSendClicked(ShareActivity.kt:118)"}}};
 }
 
 Trap GearCrash() {
-  return {.needs = "Rain jacket",
+  return {.needs = {"Rain jacket"},
           .failure = {"gear_index",
                       Failure::Kind::kJava,
                       "java.lang.IndexOutOfBoundsException",
@@ -33,7 +33,7 @@ Trap GearCrash() {
 
 Trap PartyCrash() {
   return {.trigger = Trap::Trigger::kText,
-          .times = 2,
+          .times = 5,
           .failure = {"party_size",
                       Failure::Kind::kJava,
                       "java.lang.NumberFormatException",
@@ -54,7 +54,8 @@ Trap PinCrash() {
 }
 
 Trap TerrainCrash() {
-  return {.needs = "3D terrain",
+  return {.times = 2,
+          .needs = {"3D terrain", "Contour lines", "Time markers"},
           .failure = {.name = "terrain_segv",
                       .kind = Failure::Kind::kNative,
                       .frames = {"terrain::Mesh::Upload(terrain::Tile const*)+52",
@@ -63,10 +64,14 @@ Trap TerrainCrash() {
 }
 
 Trap SyncHang() {
-  return {.needs = "Include photos", .failure = {"sync_hang", Failure::Kind::kHang}};
+  return {.needs = {"Include photos"}, .failure = {"sync_hang", Failure::Kind::kHang}};
 }
 
-Trap ReviewCrash() { return {.times = 2, .failure = {"review_handled", Failure::Kind::kHandled}}; }
+Trap ReviewCrash() {
+  return {.times = 2,
+          .needs = {"Good for dogs", "Muddy in places"},
+          .failure = {"review_handled", Failure::Kind::kHandled}};
+}
 
 Item Trail(int tab, std::string_view name, std::string_view facts, int landscape) {
   return UnderTab(tab, Pictured(kCard, name, facts, landscape, Opens("Trail")));
@@ -103,8 +108,9 @@ Page Feed() {
           .activity = "MainActivity",
           .icon = kChat,
           .items = {post("Amara Okafor", 0), Trapped(post("Jonas Lindqvist", 1), PinCrash()),
-                    post("Mei Tanaka", 2), post("Rafael Costa", 3), post("Priya Nair", 4),
-                    post("Tomás Herrera", 5), post("Ingrid Solberg", 6), post("Kofi Mensah", 7)},
+                    post("Mei Tanaka", 2), Trapped(post("Rafael Costa", 3), PinCrash()),
+                    Trapped(post("Priya Nair", 4), PinCrash()), post("Tomás Herrera", 5),
+                    post("Ingrid Solberg", 6), post("Kofi Mensah", 7)},
           .ids = false};
 }
 
@@ -146,8 +152,7 @@ Page TrailDetail() {
                       "three valleys. Bring water."),
                 WithIcon(kRow, kMap, "Route map", "Waypoints and terrain", Opens("Route map")),
                 WithIcon(kRow, kChat, "Write a review", "128 so far", Opens("Your review")),
-                Trapped(WithIcon(kRow, kShare, "Share", "Send to a friend", Says("Link copied")),
-                        ShareCrash()),
+                WithIcon(kRow, kShare, "Share", "Send to a friend", Opens("Share")),
                 Plain(kButton, "Plan a trip", Opens("Plan a trip"))},
       .action = WithIcon(kButton, kHeart, "Save", "", Says("Saved to your trips"))};
 }
@@ -157,6 +162,7 @@ Page RouteMap() {
           .activity = "MapActivity",
           .items = {Pictured(kHero, "Summit in 2.4 km", "Bearing north-east", 3),
                     WithIcon(kSwitch, kMountain, "3D terrain", "Shaded relief"),
+                    WithIcon(kSwitch, kMap, "Contour lines", "Every 20 metres"),
                     WithIcon(kSwitch, kClock, "Time markers", "Every 30 minutes"),
                     WithIcon(kRow, kPin, "Show my position", "Uses GPS",
                              AsksTo("access this device’s location")),
@@ -171,6 +177,17 @@ Page Review() {
                     Plain(kCheckBox, "Good for dogs"), Plain(kCheckBox, "Muddy in places"),
                     Trapped(Plain(kButton, "Post review", GoesBack("Thanks for your review")),
                             ReviewCrash())}};
+}
+
+Page Share() {
+  return {.name = "Share",
+          .activity = "ShareActivity",
+          .items = {Pictured(kHero, "Come along!", "Your friends get this card", 2),
+                    Plain(kHeading, "What to send"),
+                    WithIcon(kSwitch, kCamera, "Cover photo", "Your best shot"),
+                    WithIcon(kSwitch, kClock, "My times", "Splits and rests"),
+                    WithIcon(kSwitch, kPin, "Live position", "Until you are home"),
+                    Trapped(Plain(kButton, "Send link", GoesBack("Link sent")), ShareCrash())}};
 }
 
 Page Plan() {
@@ -264,8 +281,8 @@ Blueprint DemoBlueprint() {
                              "New boots, no blisters. A good day out.",
                              "Swam in Mirror Lake. Colder than it looks."}};
   app.pages.push_back(SignInPage(app.label, app.motto));
-  for (const auto page : {Explore, Feed, Trips, Profile, TrailDetail, RouteMap, Review, Plan, Gear,
-                          Offline, Search, Comments, Preferences, SignOut}) {
+  for (const auto page : {Explore, Feed, Trips, Profile, TrailDetail, RouteMap, Review, Share, Plan,
+                          Gear, Offline, Search, Comments, Preferences, SignOut}) {
     app.pages.push_back(page());
   }
   return app;

@@ -38,11 +38,11 @@ std::string BigEndian(std::uint32_t number) {
 }
 
 struct Request {
-  explicit Request(Fields fields)
+  Request(Fields fields, Time arrival)
       : type(fields.Number(1)),
         id(fields.Number(4)),
         barrier(fields.Number(4)),
-        patience(fields.Number(2) * 1ms) {
+        out_of_patience(arrival + fields.Number(2) * 1ms) {
     if (type == kRead) {
       longest_settle = fields.Number(2) * 1ms;
       force = fields.Number(1) != 0;
@@ -60,7 +60,7 @@ struct Request {
   std::uint32_t type;
   std::uint32_t id;
   std::uint32_t barrier;
-  Duration patience;
+  Time out_of_patience;
   Duration longest_settle{};
   bool force = false;
   int key = 0;
@@ -83,11 +83,11 @@ struct Queue {
 
 class Agent : public Service {
  public:
-  Agent(Phone& phone, Channel& channel, Task closed)
+  Agent(Phone& phone, Channel& channel, AgentEnded ended)
       : phone_(phone),
         core_(phone.core()),
         channel_(channel),
-        closed_(std::move(closed)),
+        ended_(std::move(ended)),
         reads_(core_.clock),
         inputs_(core_.clock),
         releases_at_hello_(phone.releases()),
@@ -95,7 +95,7 @@ class Agent : public Service {
     Send(kHello, BigEndian(kVersion) + static_cast<char>(core_.settings.release_count));
   }
 
-  ~Agent() override { closed_(); }
+  ~Agent() override { ended_(failure_); }
 
   std::size_t Receive(std::string_view bytes) override {
     if (bytes.size() < 4) return 0;
@@ -104,8 +104,9 @@ class Agent : public Service {
     try {
       if (size > kLargestRequest) throw std::out_of_range("too long");
       if (message.rest.size() < size) return 0;
-      Accept(Request({message.Bytes(size)}));
+      Accept(Request({message.Bytes(size)}, core_.clock.now()));
     } catch (const std::out_of_range&) {
+      failure_ = "a malformed request";
       channel_.Close();
       return bytes.size();
     }
@@ -136,7 +137,8 @@ class Agent : public Service {
     if (inputs_done_ < request.inputs_before) return;
     if (!core_.settings.release_count || Releases() >= request.barrier) return Begin(queue);
     if (std::exchange(queue.state, Queue::State::kAtBarrier) == Queue::State::kIdle) {
-      queue.timers.After(request.patience, [this, &queue] { Begin(queue); });
+      queue.timers.After(request.out_of_patience - core_.clock.now(),
+                         [this, &queue] { Begin(queue); });
     }
   }
 
@@ -205,7 +207,8 @@ class Agent : public Service {
   Phone& phone_;
   Core& core_;
   Channel& channel_;
-  Task closed_;
+  AgentEnded ended_;
+  std::string_view failure_;
   Queue reads_;
   Queue inputs_;
   std::uint64_t inputs_accepted_ = 0;
@@ -217,8 +220,8 @@ class Agent : public Service {
 
 }  // namespace
 
-std::unique_ptr<Service> StartAgent(Phone& phone, Channel& channel, Task closed) {
-  return std::make_unique<Agent>(phone, channel, std::move(closed));
+std::unique_ptr<Service> StartAgent(Phone& phone, Channel& channel, AgentEnded ended) {
+  return std::make_unique<Agent>(phone, channel, std::move(ended));
 }
 
 }  // namespace troop::sim

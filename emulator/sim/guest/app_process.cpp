@@ -10,21 +10,25 @@ namespace {
 
 using namespace std::chrono_literals;
 
+int Fail(Job& job, std::string_view reason) {
+  return job.Print(fmt::format("failed: {}\n", reason), 1);
+}
+
 // The agent's listening socket. The agent dies with its job, and its connection with it.
 class Socket {
  public:
   Socket(Job& job, std::string name) : guest_(job.guest), name_(std::move(name)) {
-    const Task closed = job.WhileRunning([this, &job] {
+    const AgentEnded ended = job.WhileRunning([this, &job](std::string_view failure) {
       connection_ = nullptr;
-      job.Exit(0);
+      job.Exit(failure.empty() ? 0 : Fail(job, failure));
     });
-    guest_.sockets[name_] = [this, &job, closed](Channel& channel) {
+    guest_.sockets[name_] = [this, &job, ended](Channel& channel) {
       if (std::exchange(used_, true)) return std::unique_ptr<Service>();
       job.timers.Cancel();
       connection_ = &channel;
-      return StartAgent(job.phone, channel, closed);
+      return StartAgent(job.phone, channel, ended);
     };
-    job.timers.After(30s, [&job] { job.Exit(1); });
+    job.timers.After(30s, [&job] { job.Exit(Fail(job, "nobody connected")); });
   }
 
   ~Socket() {
@@ -54,9 +58,7 @@ Outcome AppProcess(Job& job) {
     return job.Complain("Aborted \n", 134);
   }
   if ((dex->mode & 0222) != 0) return job.Complain("Aborted \n", 134);  // ART refuses writable code
-  if (!job.guest.automation.expired()) {
-    return job.Print(fmt::format("failed: {}\n", kAlreadyRegistered), 1);
-  }
+  if (!job.guest.automation.expired()) return Fail(job, kAlreadyRegistered);
   const auto socket = std::make_shared<Socket>(job, job.Next());
   job.guest.automation = job.held.emplace_back(socket);
   job.Print("ready\n");

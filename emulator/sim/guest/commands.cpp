@@ -146,7 +146,7 @@ Outcome RunProgram(std::string_view name, Job& job) {
                                   {"date", Date},
                                   {"dumpsys", Dumpsys},
                                   {"echo", Echo},
-                                  {"export", [](Job&) -> Outcome { return 0; }},
+
                                   {"false", [](Job&) -> Outcome { return 1; }},
                                   {"getprop", Getprop},
                                   {"grep", Grep},

@@ -15,7 +15,7 @@ inline constexpr std::string_view kAlreadyRegistered =
 // Runs one of the device's programs, by its name or its path.
 Outcome RunProgram(std::string_view name, Job& job);
 
-// The larger programs, each in a file of its own.
+// The larger programs, each in the file of its name.
 Outcome Am(Job& job);
 Outcome AppProcess(Job& job);
 Outcome Dumpsys(Job& job);

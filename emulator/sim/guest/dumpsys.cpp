@@ -56,12 +56,29 @@ std::string Power(Phone& phone) {
       phone.display().awake() ? "Awake" : "Asleep");
 }
 
+std::string PackageDump(Phone& phone, const std::string& name) {
+  const auto found = phone.activities().packages().find(name);
+  if (found == phone.activities().packages().end()) {
+    return fmt::format("Unable to find package: {}\n", name);
+  }
+  const Manifest& app = found->second.manifest;
+  const std::string resolver = fmt::format(
+      "Activity Resolver Table:\n  Non-Data Actions:\n      android.intent.action.MAIN:\n"
+      "        2ed55cc {} filter d44378d\n          Action: \"android.intent.action.MAIN\"\n"
+      "          Category: \"android.intent.category.LAUNCHER\"\n\n",
+      ShortComponent(name, app.launcher));
+  return fmt::format("{}Packages:\n  Package [{}] (7a41c09):\n    appId={}\n    codePath={}\n",
+                     app.launcher.empty() ? "" : resolver, name, found->second.uid,
+                     InstallFolder(name));
+}
+
 }  // namespace
 
 Outcome Dumpsys(Job& job) {
   const std::string service = job.Next();
   if (service == "activity") return job.Print(Activities(job.phone));
   if (service == "window") return job.Print(Windows(job.phone));
+  if (service == "package") return job.Print(PackageDump(job.phone, job.Last()));
   if (service == "power") return job.Print(Power(job.phone));
   return job.Complain(fmt::format("Can't find service: {}\n", service), 0);
 }

@@ -44,12 +44,4 @@ void Job::Read(std::optional<std::size_t> size, std::function<int(const std::str
       size, [this, finish = std::move(finish)](const std::string& input) { Exit(finish(input)); });
 }
 
-Task Job::WhileRunning(Task task) {
-  const auto kept = std::make_shared<Task>(std::move(task));
-  held.push_back(kept);
-  return [weak = std::weak_ptr(kept)] {
-    if (const auto running = weak.lock()) (*running)();
-  };
-}
-
 }  // namespace troop::sim

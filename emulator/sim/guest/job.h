@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,13 +49,19 @@ class Job {
   void Read(std::optional<std::size_t> size, std::function<int(const std::string&)> finish);
   void Exit(int status) { terminal_.Exited(status); }
 
+  // Wraps a callback so that it does nothing once the job has gone.
+  template <typename Callback>
+  auto WhileRunning(Callback callback) {
+    return [alive = std::weak_ptr(held.emplace_back(std::make_shared<char>())),
+            callback](auto... values) {
+      if (!alive.expired()) callback(values...);
+    };
+  }
+
   Guest& guest;
   Phone& phone;
   Timers timers;
   std::vector<std::shared_ptr<void>> held;  // for as long as the job runs
-
-  // Wraps a callback so that it does nothing once the job has gone.
-  Task WhileRunning(Task task);
 
  private:
   Terminal& terminal_;

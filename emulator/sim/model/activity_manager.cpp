@@ -191,9 +191,13 @@ bool ActivityManager::hung() const {
   return !alert_ && (state == Process::State::kHung || state == Process::State::kHungWithInput);
 }
 
-void ActivityManager::InputIsWaiting() {
-  Process& process = front();
-  if (process.state != Process::State::kHung) return;
+bool ActivityManager::OfferInput() {
+  if (alert_) return true;
+  if (front().state == Process::State::kHung) AwaitAnr(front());
+  return front().state == Process::State::kRunning;
+}
+
+void ActivityManager::AwaitAnr(Process& process) {
   process.state = Process::State::kHungWithInput;
   const Duration timeout = core_.settings.anr_timeout;
   process.timers.After(timeout, [this, &process, timeout] {
@@ -215,8 +219,7 @@ void ActivityManager::Back() {
     process.AnswerPermission(false);
   } else if (process.keyboard) {
     HideKeyboard();
-  } else if (process.state == Process::State::kRunning && !process.app->Back() &&
-             tasks_.back() != kLauncherPackage) {
+  } else if (!process.app->Back() && tasks_.back() != kLauncherPackage) {
     tasks_.pop_back();  // the process lives on, as it has since Android 12
     Changed();
   }

@@ -61,8 +61,9 @@ class ActivityManager {
 
   // Whether the focused window belongs to a process whose main thread is stuck.
   bool hung() const;
-  // Input has been sent to that window, which starts the wait for an ANR.
-  void InputIsWaiting();
+
+  // Whether that window takes input. If it is hung, the input waits, and an ANR will follow.
+  bool OfferInput();
 
   void Back();
   void Home();
@@ -76,6 +77,7 @@ class ActivityManager {
   };
 
   Process& front() const { return *processes_.at(tasks_.back()); }
+  void AwaitAnr(Process& process);
   void Fail(Process& process, const Failure& failure);
   void Crashed(Process& process);
   void Kill(const std::string& package, std::string_view reason);

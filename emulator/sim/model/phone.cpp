@@ -106,7 +106,7 @@ void Phone::Key(int code, const Delivered& done) {
 
 void Phone::Type(const std::string& text, const Delivered& done) {
   const auto type = [this, text] {
-    if (ReachesFocus()) display_.Type(text);
+    if (activities_.OfferInput()) display_.Type(text);
     return true;
   };
   DeliverToFocus(core_.tally.texts, type, done);
@@ -167,7 +167,7 @@ void Phone::FirstDown(Point point) {
   if (role == Window::Role::kKeyboard) ++core_.tally.keyboard_touches;
   if (role == Window::Role::kApp) {
     if (activities_.outside_app()) ++core_.tally.outside_app_inputs;
-    if (!ReachesFocus()) return;
+    if (!activities_.OfferInput()) return;
   }
   gestures_.Down(point);
 }
@@ -180,7 +180,7 @@ bool Phone::PressKey(int code) {
     if (code == kKeyMenu && display_.awake()) display_.Unlock();
   } else if (code == kKeyHome) {
     activities_.Home();
-  } else if (ReachesFocus()) {
+  } else if (activities_.OfferInput()) {
     if (code == kKeyBack) activities_.Back();
     if (const auto typed = Typed(code)) display_.Type({&*typed, 1});
   }
@@ -199,13 +199,6 @@ bool Phone::ReplaceText(Point point, const std::string& text) {
   }
   if (on_text) on_text(text);
   return on_text != nullptr;
-}
-
-// Input for a hung app waits in its queue instead.
-bool Phone::ReachesFocus() {
-  if (!activities_.hung()) return true;
-  activities_.InputIsWaiting();
-  return false;
 }
 
 }  // namespace troop::sim

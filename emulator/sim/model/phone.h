@@ -54,7 +54,6 @@ class Phone {
   void FirstDown(Point point);
   bool PressKey(int code);
   bool ReplaceText(Point point, const std::string& text);
-  bool ReachesFocus();
 
   Core core_;
   ActivityManager activities_;

@@ -127,7 +127,7 @@ std::string AgentTree(const Scene& scene) {
   xml.reserve(40'000);
   std::size_t lowest = scene.windows.size() - 1;
   while (lowest > 0 && !scene.windows[lowest].modal) --lowest;
-  for (std::size_t i = lowest; i < scene.windows.size(); ++i) {
+  for (std::size_t i = lowest; scene.awake && i < scene.windows.size(); ++i) {
     AppendWindow(xml, scene.windows[i], static_cast<int>(i - lowest), true);
   }
   xml += "</hierarchy>";

@@ -62,7 +62,7 @@ class Painter::Canvas {
   void Draw(cairo_t* cairo, const Shape& shape) {
     const bool plain = shape.kind == Shape::Kind::kBox && shape.size == 0;
     Rect area = Scaled(shape.bounds);
-    if (!plain) {  // A sprite keeps its size wherever it scrolls to.
+    if (shape.kind != Shape::Kind::kBox) {  // These are slow to draw, so they keep one size.
       area.right = area.left + Scaled(shape.bounds.width());
       area.bottom = area.top + Scaled(shape.bounds.height());
     }

@@ -1,0 +1,80 @@
+"""The simulator's agent against docs/agent.md."""
+
+import struct
+import time
+
+from rig import PACKAGE, START_AGENT, Rig, centre, texts, wait_for
+
+CHANGED, UNCHANGED, UNAVAILABLE = range(3)
+
+
+class AgentProtocol(Rig):
+    def tap(self, agent, *names):
+        for name in names:
+            self.shell("input tap {} {}".format(*centre(agent.read(), name)))
+
+    def test_reads_keys_and_text(self):
+        self.start("--no-latency")
+        self.launch()
+        agent = self.agent()
+        self.assertEqual(agent.hello, (0, 1, 1))
+        tree = agent.read(force=False)
+        self.assertEqual(tree.get("activity"), f"{PACKAGE}/{PACKAGE}.LoginActivity")
+        self.assertEqual([w.get("window-type") for w in tree], ["application", "system", "system"])
+        self.assertIsNone(agent.read(force=False))
+        self.assertEqual(agent.status, UNCHANGED)
+
+        self.assertTrue(agent.text(centre(tree, "Email"), 'ü<"🙂'))
+        self.assertFalse(agent.text(centre(tree, "Sign in"), "nowhere to go"))
+        self.assertIn('ü<"🙂', texts(agent.read()))
+        self.assertTrue(agent.key(4))
+        self.assertIn("Launcher", agent.read().get("activity"))
+        counts = self.stop()[0]
+        self.assertEqual((counts["texts"], counts["keys"], counts["fresh"]), (2, 1, 2))
+
+    def test_a_read_waits_at_its_barrier_but_holds_up_no_key(self):
+        self.start()
+        agent = self.agent()
+        began = time.monotonic()
+        agent.ask(1, struct.pack(">HB", 0, 0), number=1, barrier=(1, 300))
+        agent.ask(2, struct.pack(">I", 82), number=2)
+        answers = [struct.unpack_from(">BII", agent.message()) for _ in range(2)]
+        self.assertEqual(answers, [(5, 2, 0), (4, 1, 0)])
+        self.assertGreaterEqual(time.monotonic() - began, 0.3)
+
+    def test_a_hung_app_blocks_reads_until_its_anr(self):
+        self.start("--no-latency", "--anr-timeout", "50", "--no-release-count")
+        self.launch()
+        agent = self.agent()
+        self.assertEqual(agent.hello, (0, 1, 0))
+        self.tap(agent, "Skip for now", "Trips", "Offline maps", "Include photos", "Sync now")
+        agent.read()
+        self.assertEqual(agent.status, UNAVAILABLE)
+        agent.key(4)
+        wait_for(lambda: agent.read() is not None)
+        self.assertIn("Close app", texts(agent.read()))
+
+    def test_there_is_one_ui_automation(self):
+        self.start("--no-latency")
+        agent = self.agent()
+        self.assertIn("already registered", self.shell(START_AGENT))
+        self.assertEqual(self.adb("shell", "uiautomator dump").returncode, 137)
+        self.assertRaises(ConnectionRefusedError, self.open, "localabstract:test")
+        agent.ask(99, b"")
+        self.assertRaises(EOFError, agent.message)
+        self.assertRegex(self.agent_process.makefile().read(), r"^failed: .*\n$")
+        agent = self.agent()
+        self.agent_process.close()
+        self.assertRaises(EOFError, agent.message)
+        self.assertIn("dumped", self.shell("uiautomator dump"))
+
+    def test_app_process_needs_a_read_only_dex(self):
+        self.start()
+        self.assertEqual(self.adb("shell", START_AGENT).returncode, 134)
+        self.push_dex(0o644)
+        self.assertEqual(self.adb("shell", START_AGENT).returncode, 134)
+
+    def test_no_agent(self):
+        self.start("--no-agent")
+        self.push_dex()
+        self.assertEqual(self.adb("shell", START_AGENT).returncode, 134)

@@ -1,0 +1,44 @@
+"""troop's .proto against Google's, field by field."""
+
+import os
+import subprocess
+import unittest
+from pathlib import Path
+
+from android_env.proto import emulator_controller_pb2 as theirs
+from google.protobuf import descriptor_pb2
+
+# Newer than the copy in android-env.
+TOO_NEW = {"InputEvent", "streamInputEvent"}
+
+
+def facts(scope, path=""):
+    """Everything that matters on the wire or in generated code, by its full name."""
+    for field in getattr(scope, "field", []):
+        yield f"{path}.{field.name}", (field.number, field.type, field.label, field.type_name)
+    for value in getattr(scope, "value", []):
+        yield f"{path}.{value.name}", value.number
+    for rpc in getattr(scope, "method", []):
+        shape = (rpc.input_type, rpc.output_type, rpc.client_streaming, rpc.server_streaming)
+        yield f"{path}.{rpc.name}", shape
+    for kind in ("message_type", "nested_type", "enum_type", "service"):
+        for inner in getattr(scope, kind, []):
+            yield from facts(inner, f"{path}.{inner.name}")
+
+
+class Proto(unittest.TestCase):
+    def test_every_field_value_and_method_is_googles(self):
+        source = Path(os.environ["TROOP_PROTO"])
+        compiled = subprocess.check_output(
+            ["protoc", f"-I{source.parent}", "-o/dev/stdout", source]
+        )
+        ours = descriptor_pb2.FileDescriptorSet.FromString(compiled).file[0]
+        google = descriptor_pb2.FileDescriptorProto.FromString(theirs.DESCRIPTOR.serialized_pb)
+        known = dict(facts(google, google.package))
+        checked = {
+            name: fact
+            for name, fact in facts(ours, ours.package)
+            if TOO_NEW.isdisjoint(name.split("."))
+        }
+        self.assertGreater(len(checked), 40)
+        self.assertEqual(checked, {name: known.get(name) for name in checked})

@@ -1,0 +1,49 @@
+// Runs the Python tests beside this file, which drive troop-sim with clients that are not troop's.
+
+#include <string>
+
+#include <gtest/gtest.h>
+
+#include "tests/testing/command.h"
+#include "tests/testing/resources.h"
+
+namespace troop::testing {
+namespace {
+
+constexpr const char* kApk = "npm/node_modules/android-apidemos/apks/ApiDemos-debug.apk";
+constexpr const char* kStubs = "python/android_env";
+
+void ExpectPasses(const std::string& suite) {
+  const CommandResult result =
+      RunCommand({"python3", "-B", "-m", "unittest", suite},
+                 {{"PYTHONPATH", SourcePath("tests/emulator/sim").string() + ':' +
+                                     DownloadPath("python").string()},
+                  {"TROOP_SIM", BuiltProgram("troop-sim")},
+                  {"TROOP_APK", DownloadPath(kApk)},
+                  {"TROOP_PROTO", SourcePath("emulator/android/proto/emulator_controller.proto")}});
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+}
+
+TEST(Wire, RealAdbRunsCommandsAndMovesFiles) { ExpectPasses("adb_test.Commands"); }
+
+TEST(Wire, RealAdbInstallsARealApk) {
+  SKIP_WITHOUT_DOWNLOAD(kApk);
+  ExpectPasses("adb_test.Installing");
+}
+
+TEST(Wire, TheAgentKeepsItsProtocol) { ExpectPasses("agent_test"); }
+
+TEST(Wire, FlagsDiscoveryAndConsoleAreTheEmulators) { ExpectPasses("process_test"); }
+
+TEST(Wire, GooglesStubsDriveEveryCall) {
+  SKIP_WITHOUT_DOWNLOAD(kStubs);
+  ExpectPasses("grpc_test");
+}
+
+TEST(Wire, OurProtoMatchesGoogles) {
+  SKIP_WITHOUT_DOWNLOAD(kStubs);
+  ExpectPasses("proto_test");
+}
+
+}  // namespace
+}  // namespace troop::testing
