@@ -55,11 +55,16 @@ App::App(Adb adb, std::string package, const std::filesystem::path& apk)
   launcher_ = FindLauncher();
 }
 
-void App::Reset(ResetKind kind) const {
+void App::Reset(ResetKind kind) {
   if (kind != ResetKind::kResume) adb_.Shell({"am", "force-stop", package_});
   if (kind == ResetKind::kClearData) ClearData();
   Uncover();
-  Launch();
+  if (!Launch()) return;
+  // An app changes its icon by disabling one launcher activity and enabling another.
+  launcher_ = FindLauncher();
+  if (const auto error = Launch()) {
+    throw std::runtime_error(fmt::format("cannot launch {}: {}", launcher_, Excerpt(*error)));
+  }
 }
 
 void App::CheckInstalled() const {
@@ -102,21 +107,18 @@ void App::Uncover() const {
   adb_.Shell({"cmd", "statusbar", "collapse"});
 }
 
-void App::Launch() const {
+std::optional<std::string> App::Launch() const {
   // The launcher's own intent and flags, which bring a running task to the front as it is.
   constexpr auto kNewTaskOrResume = "0x10200000";
   try {
     const ShellResult result = adb_.Shell({"am", "start", "-W", "-a", kMain, "-c", kLauncher, "-f",
                                            kNewTaskOrResume, "-n", launcher_});
-    const std::optional<std::string> error = ParseStartError(result.output);
-    if (error || result.failed()) {
-      throw std::runtime_error(
-          fmt::format("cannot launch {}: {}", launcher_, Excerpt(error.value_or(result.output))));
-    }
+    return result.failed() ? result.output : ParseStartError(result.output);
   } catch (const TimedOut&) {
     // -W waits for a first frame, which an app that hangs or crashes at once never draws. That is
     // the app's fault, as long as the device still answers.
     CheckInstalled();
+    return std::nullopt;
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "emulator/android/adb.h"
@@ -16,14 +17,14 @@ class App {
   App(Adb adb, std::string package, const std::filesystem::path& apk);
 
   // Returns once the app has been launched on a display that is on.
-  void Reset(ResetKind kind) const;
+  void Reset(ResetKind kind);
 
  private:
   void CheckInstalled() const;
   std::string FindLauncher() const;
   void ClearData() const;
   void Uncover() const;
-  void Launch() const;
+  std::optional<std::string> Launch() const;  // gives the error, if there is one
 
   Adb adb_;
   std::string package_;

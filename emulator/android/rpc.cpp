@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <absl/strings/str_replace.h>
+#include <absl/synchronization/mutex.h>
 #include <fmt/format.h>
 #include <google/protobuf/message_lite.h>
 #include <grpcpp/create_channel.h>
@@ -167,6 +168,8 @@ class RpcCall::Impl : public std::enable_shared_from_this<Impl> {
 };
 
 RpcThread::RpcThread() : impl_(std::make_unique<Impl>()) {
+  // Debian builds Abseil with its debugging aid on, which slows each of gRPC's locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   impl_->thread = std::jthread([&queue = impl_->queue] {
     pthread_setname_np(pthread_self(), "grpc");
     void* tag = nullptr;

@@ -71,7 +71,13 @@ void ShellGuest::Ping(std::uint32_t /*barrier*/, OnAnswer on_answer) {
 
 void ShellGuest::Run(std::function<Answer()> work, OnAnswer on_answer) {
   threads_.PostBlocking([this, work = std::move(work), on_answer = std::move(on_answer)] {
-    threads_.Post(std::bind_front(on_answer, work()));
+    Answer answer;
+    try {
+      answer = work();
+    } catch (const TimedOut&) {
+      adb_.Shell({"echo"});  // a hung app holds up both tools, but not the shell
+    }
+    threads_.Post(std::bind_front(on_answer, std::move(answer)));
   });
 }
 

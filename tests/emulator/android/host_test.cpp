@@ -1,5 +1,6 @@
 // How emulators are found and spoken to, against scripted servers.
 
+#include <atomic>
 #include <fstream>
 #include <thread>
 
@@ -9,9 +10,12 @@
 #include <unistd.h>
 
 #include "emulator/android/adb.h"
+#include "emulator/android/app.h"
 #include "emulator/android/console.h"
 #include "emulator/android/discovery.h"
 #include "emulator/android/emulator_target.h"
+#include "emulator/android/log_follower.h"
+#include "emulator/android/patience.h"
 #include "emulator/error.h"
 #include "emulator/scratch_folder.h"
 #include "tests/emulator/android/servers.h"
@@ -33,6 +37,24 @@ constexpr auto kOpened = "OKAYOKAY";  // the transport, then the service
 constexpr auto kBanner =
     "Android Console: Authentication required\r\n"
     "Android Console: type 'auth <auth_token>' to authenticate\r\nOK\r\n";
+
+// Sets variables for as long as it lives.
+class Environment {
+ public:
+  explicit Environment(const std::vector<std::pair<const char*, std::string>>& variables) {
+    for (const auto& [name, value] : variables) {
+      const char* old = std::getenv(name);
+      before_.emplace_back(name, old != nullptr ? std::optional<std::string>(old) : std::nullopt);
+      setenv(name, value.c_str(), 1);
+    }
+  }
+  ~Environment() {
+    for (const auto& [name, old] : before_) old ? setenv(name, old->c_str(), 1) : unsetenv(name);
+  }
+
+ private:
+  std::vector<std::pair<const char*, std::optional<std::string>>> before_;
+};
 
 class HostTest : public ::testing::Test {
  protected:
@@ -111,6 +133,27 @@ TEST_F(HostTest, AsksTheConsoleForAFileThatIsElsewhere) {
   EXPECT_THAT(console.Finish(), ElementsAre("auth sesame\navd discoverypath\n"));
 }
 
+TEST_F(HostTest, StartsAnAdbServerWhereTheEnvironmentSays) {
+  const std::string port = std::to_string(FreePort());
+  const Environment environment({{"ANDROID_ADB_SERVER_PORT", port},
+                                 {"HOME", folder_.path()},
+                                 {"XDG_RUNTIME_DIR", folder_.path()},
+                                 {"TMPDIR", folder_.path()},
+                                 {"ADB_USB", "0"},
+                                 {"ADB_EMU", "0"},
+                                 {"ADB_MDNS", "0"}});
+  const Host host = Host::FromEnvironment();
+  ASSERT_EQ(std::to_string(host.adb_port), port);
+  ASSERT_EQ(host.discovery, folder_.path() / "avd/running");
+  EXPECT_THAT([&] { Open({.host = host}); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("no emulator is running")));
+  EXPECT_TRUE(IsListening(host.adb_port));
+  testing::RunCommand({"adb", "-P", port, "kill-server"});
+
+  const Environment nonsense({{"ANDROID_ADB_SERVER_PORT", "99999"s}});
+  EXPECT_THROW(Host::FromEnvironment(), BadInput);
+}
+
 TEST_F(HostTest, ConsoleErrorsHoldNoToken) {
   const ScriptedServer console({kBanner + "KO: sesame is wrong\n"s, "OK\r\nKO: unknown command\n"});
   const auto token = Write("token", "sesame");
@@ -169,6 +212,49 @@ TEST(Adb, AnyWordsSurviveARealShell) {
     }
     ASSERT_EQ(testing::RunCommand({"sh", "-c", ShellLine(command)}).out, expected) << seed;
   }
+}
+
+TEST(App, RefusesAPackageWithNothingToLaunch) {
+  const ScriptedServer server({AdbOkay(""), kOpened + "1\r\n"s, kOpened + "package:a.b\r\n"s,
+                               kOpened + "No activity found\r\n"s, kOpened + "Packages:\r\n"s});
+  EXPECT_THAT([&] { App(Adb(server.port(), "emulator-5554"), "a.b", {}); },
+              ThrowsMessage<BadInput>(HasSubstr("no launcher activity")));
+}
+
+TEST(App, LooksForItsLauncherAgainThenGivesUp) {
+  const std::string failure = kOpened + "Error: Activity class does not exist.\n"s;
+  const ScriptedServer server({AdbOkay(""), kOpened + "1\n"s, kOpened + "package:a.b\n"s,
+                               kOpened + "a.b/.Red\n"s, kOpened + "mWakefulness=Awake\n"s, kOpened,
+                               kOpened, failure, kOpened + "a.b/.Blue\n"s, failure});
+  App app(Adb(server.port(), "emulator-5554"), "a.b", {});
+  EXPECT_THAT([&] { app.Reset(ResetKind::kResume); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("cannot launch a.b/a.b.Blue")));
+}
+
+TEST(LogFollower, TellsAFaultThatHasBegunBeforeItAllowsAKill) {
+  const std::string payload =
+      "\6AndroidRuntime\0FATAL EXCEPTION: main\nProcess: a.b, PID: 7\n"
+      "java.lang.Error: oops\n\tat a.b.C.d(C.java:1)\0"s;
+  // Lengths of payload and header, pid, tid, seconds, nanoseconds, the crash buffer, uid.
+  const auto header = std::to_array<std::size_t>({payload.size() | 28 << 16, 7, 7, 9, 0, 4, 10001});
+  std::string entry;
+  for (const std::uint32_t word : header) entry.append(reinterpret_cast<const char*>(&word), 4);
+  const ScriptedServer logcat({"8.5\n" + entry + payload});
+
+  Reactor reactor;
+  std::optional<LogFollower> follower;
+  int faults = 0;
+  std::atomic<int> faults_at_kill = -1;
+  const auto kill = [&](std::string_view) {
+    follower->BeforeKill([&] { faults_at_kill = faults; });
+  };
+  reactor.Call([&] {
+    follower.emplace(reactor, "a.b", LogFollower::Listener{[&](const Fault&) { ++faults; }, kill});
+    follower->Follow(Socket({.port = logcat.port(), .patience = 10s}));
+  });
+  WaitFor([&] { return faults_at_kill >= 0; }, 30s);
+  reactor.Call([&] { follower.reset(); });
+  EXPECT_EQ(faults_at_kill, 1);
 }
 
 TEST(Socket, GivesUpAtItsDeadlineOrWhenStopped) {
