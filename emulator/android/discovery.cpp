@@ -57,11 +57,11 @@ std::string Variable(const char* name) {
 }
 
 fs::path DiscoveryRoot() {
-  if (const auto runtime = Variable("XDG_RUNTIME_DIR"); !runtime.empty()) return runtime;
-  if (const auto runtime = fmt::format("/run/user/{}", getuid()); fs::exists(runtime)) {
+  if (auto runtime = Variable("XDG_RUNTIME_DIR"); !runtime.empty()) return runtime;
+  if (auto runtime = fmt::format("/run/user/{}", getuid()); fs::exists(runtime)) {
     return runtime;
   }
-  if (const auto home = Variable("ANDROID_EMULATOR_HOME"); !home.empty()) return home;
+  if (auto home = Variable("ANDROID_EMULATOR_HOME"); !home.empty()) return home;
   return fs::path(Variable("HOME")) / ".android";
 }
 

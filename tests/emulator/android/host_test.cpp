@@ -236,10 +236,11 @@ TEST(LogFollower, TellsAFaultThatHasBegunBeforeItAllowsAKill) {
       "\6AndroidRuntime\0FATAL EXCEPTION: main\nProcess: a.b, PID: 7\n"
       "java.lang.Error: oops\n\tat a.b.C.d(C.java:1)\0"s;
   // Lengths of payload and header, pid, tid, seconds, nanoseconds, the crash buffer, uid.
-  const auto header = std::to_array<std::size_t>({payload.size() | 28 << 16, 7, 7, 9, 0, 4, 10001});
+  const auto header =
+      std::to_array<std::size_t>({payload.size() | 28 << 16, 7, 7, 1001, 0, 4, 10001});
   std::string entry;
   for (const std::uint32_t word : header) entry.append(reinterpret_cast<const char*>(&word), 4);
-  const ScriptedServer logcat({"8.5\n" + entry + payload});
+  const ScriptedServer logcat({"1000.5\n" + entry + payload});
 
   Reactor reactor;
   std::optional<LogFollower> follower;

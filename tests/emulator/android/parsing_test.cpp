@@ -107,8 +107,8 @@ TEST(Apk, ReadsWhatAaptReads) {
   SKIP_WITHOUT_CORPUS();
   const auto expected = nlohmann::json::parse(Corpus("apks.json"))["files"]["ApiDemos-debug.apk"];
   const Manifest manifest = ReadManifest(testing::DownloadPath(kApiDemos));
-  EXPECT_EQ(manifest.package, expected["package"]);
-  EXPECT_EQ(manifest.activities.size(), expected["activities"]["total"]);
+  EXPECT_EQ(manifest.package, expected["package"].get<std::string>());
+  EXPECT_EQ(manifest.activities.size(), expected["activities"]["total"].get<int>());
   EXPECT_THAT(manifest.activities, Contains(expected["launcher_activity"].get<std::string>()));
 }
 
