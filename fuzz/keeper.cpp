@@ -79,7 +79,8 @@ Decision Keeper::Answer(const Situation& dialog, const Observation& seen) {
 // Resuming leaves the launcher, the shade and another app's task. Back closes what another app has
 // put on top of this one's own task, such as a picker.
 Decision Keeper::FindWayBack(const Observation& seen) {
-  if (Waited(seen.now) < (attempts_ == 0 ? kCrashReportDelay : kBetweenWindows)) return kLookAgain;
+  // A resume is answered once it has taken effect; Back has a transition still to come.
+  if (Waited(seen.now) < (attempts_ <= 1 ? kCrashReportDelay : kBetweenWindows)) return kLookAgain;
   since_.reset();
   switch (++attempts_) {
     case 1:

@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kLongestDebt = 1s;
+constexpr Duration kLongestDebt = 2s;
 constexpr Duration kOldestScreen = 100ms;
 constexpr Duration kShortestPatience = 1s;
 

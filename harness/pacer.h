@@ -7,7 +7,7 @@
 namespace troop {
 
 // Holds one lane to its rate on average. Time lost to a long press or a restart is made up
-// afterwards, up to a second of it.
+// afterwards, up to two seconds of it.
 class Pacer {
  public:
   // A rate of 0 is no limit. `phase`, from 0 to 1, keeps lanes from all acting at once.

@@ -64,9 +64,7 @@ std::string Note(const Clip& clip, std::size_t index) {
 }
 
 Slide MakeSlide(const Clip& clip, std::size_t index, Overlay overlay) {
-  // A fault is not a step: it has the number of the action that never came.
-  std::string heading =
-      fmt::format("{}STEP {}", overlay.alarm ? "FAULT BEFORE " : "", clip.moments[index].step);
+  std::string heading = overlay.alarm ? "FAULT" : fmt::format("STEP {}", clip.moments[index].step);
   return {.overlay = std::move(overlay),
           .heading = std::move(heading),
           .note = Note(clip, index),
