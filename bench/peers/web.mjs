@@ -14,9 +14,9 @@ import { PACKAGES, serve } from "./web_site.mjs";
 /** @typedef {Outcome & {app: string, driver: string, arrived: number, loads: number}} Sample */
 
 const APPS = {
-  TodoMVC: "/todomvc/examples/backbone/index.html",
-  JSONEditor: "/jsoneditor/examples/03_switch_mode.html",
-  AdminLTE: "/admin-lte/index.html",
+  TodoMVC: { root: "todomvc/examples/backbone", path: "/index.html" },
+  JSONEditor: { root: "jsoneditor", path: "/examples/03_switch_mode.html" },
+  AdminLTE: { root: "admin-lte", path: "/index.html" },
 };
 const DRIVERS = { troop: runTroop, Puppeteer: runPuppeteer, Playwright: runPlaywright };
 
@@ -43,9 +43,9 @@ async function measure(scratch) {
   /** @type {Sample[]} */
   const samples = [];
   for (let seed = 1; seed <= Number(options.seeds); seed++) {
-    for (const [app, path] of Object.entries(APPS)) {
+    for (const [app, { root, path }] of Object.entries(APPS)) {
       for (const [driver, run] of Object.entries(DRIVERS)) {
-        const site = await serve();
+        const site = await serve(root);
         const { actions, seconds } = await run({
           url: site.origin + path,
           seed,

@@ -50,24 +50,26 @@ function countInput() {
 
 /** @param {string} path */
 async function load(path) {
-  const bytes = await readFile(join(PACKAGES, path));
+  const bytes = await readFile(path);
   if (extname(path) !== ".html") return bytes;
   return bytes.toString().replace(/<head[^>]*>/i, `$&<script>(${countInput})()</script>`);
 }
 
-/** Starts a server whose tally belongs to one run. */
-export async function serve() {
+/** Starts a server whose tally belongs to one run. @param {string} folder within PACKAGES */
+export async function serve(folder) {
   const tally = { arrived: 0, loads: 0 };
   const server = createServer(async (request, response) => {
     const { pathname, search } = new URL(request.url ?? "", "http://site");
     if (pathname === "/count") tally.arrived += Number(search.slice(1));
     if (pathname === "/loaded") tally.loads++;
-    const body = await load(pathname).catch(() => null);
-    response.writeHead(body ? 200 : 404, {
+    const body = await load(join(PACKAGES, folder, pathname)).catch(() => null);
+    // A dead link leaves the app where it is, since an error page would be quick to fuzz.
+    const missing = request.headers["sec-fetch-dest"] === "document" ? 204 : 404;
+    response.writeHead(body ? 200 : missing, {
       "content-type": TYPES[extname(pathname)] ?? "text/plain",
       "cache-control": "max-age=3600",
     });
-    response.end(body ?? "Not found");
+    response.end(body);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());

@@ -40,9 +40,8 @@ constexpr auto kFlags = std::to_array<std::string_view>({
     "--disable-site-isolation-trials",
     // The first three rebuild the compositor on each navigation. The fourth holds the app's timers
     // until the next frame, by when many more actions would have passed.
-    "--disable-features=RenderDocument,BackForwardCache,PaintHolding,"  // NOLINT(*-missing-comma):
-                                                                        // one flag
-    "DeferRendererTasksAfterInput,IsolateSandboxedIframes,OverscrollHistoryNavigation",
+    ("--disable-features=RenderDocument,BackForwardCache,PaintHolding,"
+     "DeferRendererTasksAfterInput,IsolateSandboxedIframes,OverscrollHistoryNavigation"),
 });
 
 fs::path FindBrowser(const std::string& wanted) {

@@ -12,6 +12,7 @@ namespace troop::chromium {
 namespace {
 
 constexpr std::chrono::milliseconds kFrameInterval{40};
+constexpr int kMaxSkipped = 6;
 
 std::string DecodeBase64(const std::string& text) {
   std::string bytes(AV_BASE64_DECODE_SIZE(text.size()), '\0');
@@ -23,8 +24,10 @@ std::string DecodeBase64(const std::string& text) {
 
 }  // namespace
 
-Display::Display(const Page& page, bool draws_on_demand, std::function<void(Frame)> on_frame)
-    : channel_(page.devtools, page.session),
+Display::Display(const Page& page, const Navigator& navigator, bool draws_on_demand,
+                 std::function<void(Frame)> on_frame)
+    : navigator_(navigator),
+      channel_(page.devtools, page.session),
       timer_(page.devtools.reactor()),
       on_frame_(std::move(on_frame)) {
   channel_.Call("Emulation.setDeviceMetricsOverride",
@@ -40,6 +43,11 @@ Display::Display(const Page& page, bool draws_on_demand, std::function<void(Fram
 }
 
 void Display::Draw() {
+  // Drawing a half-loaded page only delays the rest of it.
+  if (navigator_.stage() != Navigator::Stage::kReady && ++skipped_ <= kMaxSkipped) {
+    return timer_.After(kFrameInterval, [this] { Draw(); });
+  }
+  skipped_ = 0;
   const auto next = std::chrono::steady_clock::now() + kFrameInterval;
   channel_.Call("HeadlessExperimental.beginFrame",
                 fmt::format(R"({{"interval":{}}})", kFrameInterval.count()), [this, next](Json) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "emulator/chromium/navigator.h"
 #include "emulator/chromium/page.h"
 #include "imaging/frame.h"
 
@@ -14,14 +15,17 @@ namespace troop::chromium {
 class Display {
  public:
   // Films only if there is an `on_frame`.
-  Display(const Page& page, bool draws_on_demand, std::function<void(Frame)> on_frame);
+  Display(const Page& page, const Navigator& navigator, bool draws_on_demand,
+          std::function<void(Frame)> on_frame);
 
  private:
   void Draw();
   void Deliver(Json frame);
 
+  const Navigator& navigator_;
   Channel channel_;
   Timer timer_;
+  int skipped_ = 0;
   std::function<void(Frame)> on_frame_;
 };
 

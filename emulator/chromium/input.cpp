@@ -164,9 +164,8 @@ void Input::SendDueEvents() {
   for (; sent_ < events_.size(); ++sent_) {
     const Event& event = events_[sent_];
     if (const auto wait = start_ + event.at - Clock::now(); wait > 0ms) {
-      return timer_.After(wait, [this] {
-        action_.kind == ActionKind::kPinch ? FollowZoom() : SendDueEvents();
-      });
+      return timer_.After(
+          wait, [this] { action_.kind == ActionKind::kPinch ? FollowZoom() : SendDueEvents(); });
     }
     releases_ += event.releases;
     channel_.Call(event.method, event.parameters, [this](Json result) {

@@ -76,7 +76,7 @@ void ScreenReader::Advance() {
 void ScreenReader::Ask(int releases) {
   question_ = Question::kAsked;
   const std::string package = navigator_.on_app() ? page_.app.package : std::string(kOffApp);
-  Evaluate(fmt::format("readScreen({},{})", Quote(package), releases), false,
+  Evaluate(fmt::format("readAfter({},{})", Quote(package), releases),
            [this, releases, generation = generation_, sent = input_.releases()](Json reply) {
              const double old_scale = scale_;
              // Even a stale answer is taken, because the script will not repeat its XML.
@@ -90,7 +90,7 @@ void ScreenReader::Ask(int releases) {
 }
 
 void ScreenReader::AskAfterDrawing() {
-  Evaluate(kAwaitDrawing, true, [this, generation = generation_](Json) {
+  Evaluate(kAwaitDrawing, [this, generation = generation_](Json) {
     if (generation != generation_) return;
     question_ = Question::kNone;
     Advance();
@@ -106,10 +106,10 @@ bool ScreenReader::Take(std::string_view answer) {
   return true;
 }
 
-void ScreenReader::Evaluate(std::string_view expression, bool await, DevTools::OnReply on_reply) {
+void ScreenReader::Evaluate(std::string_view expression, DevTools::OnReply on_reply) {
   channel_.Call("Runtime.evaluate",
-                fmt::format(R"({{"expression":{},"contextId":{},"awaitPromise":{}}})",
-                            Quote(expression), context_, await),
+                fmt::format(R"({{"expression":{},"contextId":{},"awaitPromise":true}})",
+                            Quote(expression), context_),
                 std::move(on_reply));
 }
 

@@ -19,7 +19,7 @@ class ScreenReader {
   ScreenReader(const Page& page, const Navigator& navigator, const Input& input);
 
   // Saves the next Read a round trip by asking behind input that is still in flight. The script
-  // counts the releases that it has seen, and declines if the question has overtaken one.
+  // counts the releases that it has seen, and so knows if the question has overtaken one.
   void ReadAhead();
 
   // Call when all input has been acknowledged. Waits a little for a page that is loading.
@@ -38,7 +38,7 @@ class ScreenReader {
   void Ask(int releases);
   void AskAfterDrawing();
   bool Take(std::string_view answer);
-  void Evaluate(std::string_view expression, bool await, DevTools::OnReply on_reply);
+  void Evaluate(std::string_view expression, DevTools::OnReply on_reply);
   void Finish(std::string_view xml);
 
   Page page_;

@@ -99,12 +99,8 @@ void WebDevice::StartReset() {
 // Only a new context is rid of everything: cookies, databases, workers and other origins' data.
 void WebDevice::OpenContext() {
   tab_.reset();
-  if (!context_.empty()) {
-    channel_->Call("Target.disposeBrowserContext",
-                   fmt::format(R"({{"browserContextId":"{}"}})", context_));
-  }
   Require("Target.createBrowserContext", "{}", [this](Json result) {
-    context_ = result["browserContextId"].text();
+    old_context_ = std::exchange(context_, result["browserContextId"].text());
     channel_->Call("Browser.setDownloadBehavior",
                    fmt::format(R"({{"behavior":"deny","browserContextId":"{}"}})", context_));
     OpenTab();
@@ -137,7 +133,14 @@ void WebDevice::Load() {
       [this](std::string failure) { failure.empty() ? FinishReset() : Lose(std::move(failure)); });
 }
 
-void WebDevice::FinishReset() { listener().on_event(*std::exchange(reset_, std::nullopt)); }
+void WebDevice::FinishReset() {
+  // By now the old page has had the time to send its last requests.
+  if (!old_context_.empty()) {
+    channel_->Call("Target.disposeBrowserContext",
+                   fmt::format(R"({{"browserContextId":"{}"}})", std::exchange(old_context_, "")));
+  }
+  listener().on_event(*std::exchange(reset_, std::nullopt));
+}
 
 void WebDevice::Require(std::string_view method, std::string_view parameters,
                         DevTools::OnReply on_result) {

@@ -51,6 +51,7 @@ class WebDevice : public Device {
   App app_;
   std::optional<Channel> channel_;  // empty once the device is lost
   std::string context_;
+  std::string old_context_;         // during a Reset that replaces it
   std::optional<Tab> tab_;          // empty after a fatal fault, until the next Reset
   std::optional<ResetDone> reset_;  // the answer to the Reset under way
   std::deque<Job> jobs_;

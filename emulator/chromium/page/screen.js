@@ -3,9 +3,28 @@
 "use strict";
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
-/** @typedef {{x: number, y: number, clip: Box}} Space A frame's origin, and what shows of it. */
-/** @typedef {{element: Element, box: Box, space: Space, flags: string, inside: Widget[]}} Widget */
-/** @typedef {{boxes: {box: Box, stamp: number}[], count: number, screen: Box}} Survey */
+/** @typedef {{box: Box, stamp: number}} Layer An element's box; the stamp changes with its style. */
+/**
+ * What an element takes from those round it.
+ * @typedef {object} Space
+ * @property {number} x where its frame begins
+ * @property {number} y
+ * @property {Box} clip
+ * @property {string} cursor
+ * @property {boolean} restyled whether one of them may have changed its style
+ * @property {number} depth
+ */
+/**
+ * @typedef {object} Widget
+ * @property {Element} element
+ * @property {Box} box
+ * @property {Space} space
+ * @property {string} flags
+ * @property {Widget[]} inside
+ * @property {string} [attributes] as last written
+ */
+/** @typedef {{layers: Layer[], count: number, scrollers: number, screen: Box}} Survey */
+/** @typedef {{whole: Box, clip: Box, widgets: Widget[], layers: Layer[]}} Findings */
 
 const CONTROL_TAGS = new Set(["button", "input", "select", "summary", "textarea"]);
 const CONTROL_ROLES = new Set(
@@ -13,7 +32,7 @@ const CONTROL_ROLES = new Set(
    switch tab treeitem`.split(/\s+/),
 );
 const TEXT_TYPES = new Set(["email", "number", "password", "search", "tel", "text", "url"]);
-const CHANGE_EVENTS = ["focusin", "focusout", "input", "load", "scroll", "toggle", "transitionend"];
+const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 const MAX_ELEMENTS = 50000;
 const MAX_DEPTH = 400;
 const MAX_TEXT = 80;
@@ -21,74 +40,114 @@ const MAX_TEXT = 80;
 // What no event announces, such as a rule added to a style sheet, shows after this long.
 const MEMORY_MS = 250;
 
-// ---- What is remembered from one read to the next ----
+// How long a read waits for the input that it has overtaken.
+const INPUT_WAIT_MS = 8;
 
-/** Elements that have a click handler of their own. @type {WeakSet<EventTarget>} */
+// ---- What is remembered from one read to the next ----
+//
+// Measuring a whole page costs more than most apps spend on a tap. So a subtree is measured again
+// only if it has moved, or if something has happened in it or to a style above it.
+
+/** Elements that have a click handler of their own. @type {WeakSet<Node>} */
 const handled = new WeakSet();
 /** Documents and shadow roots whose changes are heard. @type {WeakSet<Node>} */
 let watched = new WeakSet();
+/** @type {WeakMap<Node, Findings>} */
+let findings = new WeakMap();
 /** Elements that lie off the screen with all their descendants. @type {WeakSet<Node>} */
 let offScreen = new WeakSet();
-/** A number that changes with an element's attributes. @type {WeakMap<Node, number>} */
+/** Random, so that sums differ. A restyled element has none. @type {WeakMap<Node, number>} */
 let stamps = new WeakMap();
-/** Hit tests, with the point and the boxes over it. @type {WeakMap<Node, [string, boolean]>} */
+/** With the point tested and the sum of the stamps over it. @type {WeakMap<Node, number[]>} */
 let hitTests = new WeakMap();
-let lastStamp = 0;
 let forgottenAt = -Infinity;
-let changed = true;
-let releases = 0;
+let lastScreen = "";
 let lastXml = "";
+let releases = 0;
+let onRelease = () => {};
 
 const observer = new MutationObserver(noteMutations);
 
+function forget() {
+  [findings, offScreen] = [new WeakMap(), new WeakSet()];
+  [stamps, hitTests] = [new WeakMap(), new WeakMap()];
+  forgottenAt = performance.now();
+  watched = new WeakSet(); // document.open() drops every listener
+  watch(document);
+}
+
+/** Something in `node` has changed. @param {Node?} node */
+function touch(node) {
+  for (; node; node = parentOf(node)) {
+    findings.delete(node);
+    offScreen.delete(node);
+  }
+}
+
+/** Everything in `node` may have changed. @param {Node} node */
+function restyle(node) {
+  stamps.delete(node === node.ownerDocument?.documentElement ? node.ownerDocument.body : node);
+  touch(node);
+}
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
-  for (const { target, type } of records) {
-    changed = true;
-    if (type === "attributes") stamps.delete(target);
-    for (let node = /** @type {Node?} */ (target); node; node = parentOf(node)) {
-      offScreen.delete(node);
+  for (const { target, attributeName, oldValue, addedNodes } of records) {
+    if (!attributeName) {
+      touch(target);
+      addedNodes.forEach((node) => stamps.delete(node));
+    } else if (/** @type {Element} */ (target).getAttribute(attributeName) !== oldValue) {
+      restyle(target);
     }
   }
+}
+
+/** Rules such as `:checked + label` reach an element's neighbours. @param {Event} event */
+function noteState(event) {
+  const target = /** @type {Node} */ (event.composedPath()[0]);
+  restyle(target.parentElement ?? target);
+}
+
+/** `:hover` changes up to where the two elements' ancestors meet. @param {Event} event */
+function noteHover(event) {
+  const other = /** @type {Node?} */ (/** @type {PointerEvent} */ (event).relatedTarget);
+  let node = /** @type {Node} */ (event.composedPath()[0]);
+  touch(node);
+  if (node.contains(other)) return;
+  while (node.parentElement && !node.parentElement.contains(other)) node = node.parentElement;
+  restyle(node);
+}
+
+/** handlers.js names each element that gets a click handler. @param {Event} event */
+function noteHandler(event) {
+  const element = /** @type {Node?} */ (/** @type {FocusEvent} */ (event).relatedTarget);
+  if (element) handled.add(element);
+  touch(element);
+}
+
+/** @param {Event} event */
+function noteRelease(event) {
+  if (!event.isTrusted) return;
+  releases++;
+  onRelease();
 }
 
 /** @param {Document | ShadowRoot} root */
 function watch(root) {
   if (watched.has(root)) return;
   watched.add(root);
-  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  const everything = { childList: true, characterData: true, attributeOldValue: true };
+  observer.observe(root, { subtree: true, ...everything });
   // A window hears an event first, so the app cannot stop it on the way.
   const view = "defaultView" in root && root.defaultView;
-  const options = { capture: true, passive: true };
-  for (const type of CHANGE_EVENTS) (view || root).addEventListener(type, noteChange, options);
-  if (!view) return;
-  for (const type of ["pointerup", "keyup"]) view.addEventListener(type, noteRelease, options);
-  for (const type of ["resize", "scroll"]) view.visualViewport?.addEventListener(type, noteChange);
-  view.addEventListener("troop-handler", noteHandler);
-}
-
-function noteChange() {
-  changed = true;
-}
-
-/** handlers.js names each element that gets a click handler. @param {Event} event */
-function noteHandler(event) {
-  const { relatedTarget } = /** @type {FocusEvent} */ (event);
-  if (relatedTarget) handled.add(relatedTarget);
-  changed = true;
-}
-
-/** @param {Event} event */
-function noteRelease(event) {
-  changed = true;
-  if (event.isTrusted) releases++;
-}
-
-function forget() {
-  [offScreen, stamps, hitTests] = [new WeakSet(), new WeakMap(), new WeakMap()];
-  [forgottenAt, changed] = [performance.now(), true];
-  watched = new WeakSet(); // document.open() drops every listener
-  watch(document);
+  /** @param {string} types @param {(event: Event) => void} listener */
+  const on = (types, listener) => {
+    for (const type of types.split(" ")) (view || root).addEventListener(type, listener, true);
+  };
+  on("change focusin focusout toggle beforetoggle transitionend animationend", noteState);
+  on("pointerover pointerout", noteHover);
+  if (view) on("pointerup keyup", noteRelease);
+  if (view) on("troop-handler", noteHandler);
 }
 
 /** @param {Node} node @returns {Node?} */
@@ -103,6 +162,11 @@ function intersect(a, b) {
   const [left, right] = [Math.max(a.left, b.left), Math.min(a.right, b.right)];
   const [top, bottom] = [Math.max(a.top, b.top), Math.min(a.bottom, b.bottom)];
   return right > left && bottom > top ? { left, top, right, bottom } : null;
+}
+
+/** @param {Box} a @param {Box} b */
+function same(a, b) {
+  return a.left === b.left && a.top === b.top && a.right === b.right && a.bottom === b.bottom;
 }
 
 /** @param {DOMRect} rect @param {Space} space @returns {Box} */
@@ -143,94 +207,126 @@ function overflows(element) {
 /**
  * Adds the widgets at and below `element` to `found`, and says whether any of it is on the screen.
  * @param {Element} element @param {Space} space @param {Survey} survey @param {Widget[]} found
- * @param {string} outerCursor @param {number} depth @returns {boolean}
+ * @returns {boolean}
  */
-function visit(element, space, survey, found, outerCursor, depth) {
-  if (++survey.count > MAX_ELEMENTS || depth > MAX_DEPTH) return false;
-  const rect = element.getBoundingClientRect();
-  const whole = place(rect, space);
-  const onScreen = intersect(whole, survey.screen);
-  if (!onScreen) {
-    if (offScreen.has(element) && rect.width * rect.height > 0) return false;
-    if (!element.firstElementChild && !element.shadowRoot) return false;
-    if (rect.width === 0 && getComputedStyle(element).display === "none") return false;
-    const shows = visitChildren(element, space, survey, found, outerCursor, depth);
-    if (!shows) offScreen.add(element);
-    return shows;
+function visit(element, space, survey, found) {
+  if (++survey.count > MAX_ELEMENTS || space.depth > MAX_DEPTH) return false;
+  const whole = place(element.getBoundingClientRect(), space);
+  if (!space.restyled && !stamps.has(element)) space = { ...space, restyled: true };
+  if (space.restyled) stamps.set(element, Math.random());
+  if (!intersect(whole, survey.screen)) return visitOffScreen(element, whole, space, survey, found);
+
+  const known = space.restyled ? undefined : findings.get(element);
+  if (known && same(known.whole, whole) && same(known.clip, space.clip)) {
+    for (const widget of known.widgets) found.push(widget);
+    for (const layer of known.layers) survey.layers.push(layer);
+    return true;
   }
-
-  if (!stamps.has(element)) stamps.set(element, ++lastStamp);
-  survey.boxes.push({ box: onScreen, stamp: stamps.get(element) ?? 0 });
-  if (leavesApp(element)) return true;
-
-  const style = getComputedStyle(element);
-  const { cursor, overflow } = style;
-  let box = intersect(whole, space.clip);
-  // A menu or a dialog may be laid out beyond the scroller that holds it. Hit tests settle that.
-  if (!box && /fixed|absolute/.test(style.position)) {
-    space = { ...space, clip: survey.screen };
-    box = onScreen;
-  }
-  const clips = box && overflow !== "visible" && element !== element.ownerDocument.body;
-
-  /** @type {Widget[]} */
-  const inside = [];
-  const inner = box && clips ? { ...space, clip: box } : space;
-  visitChildren(element, inner, survey, inside, cursor, depth);
-  if (box && element.localName === "iframe") {
-    visitFrame(/** @type {HTMLIFrameElement} */ (element), whole, box, survey, inside, depth);
-  }
-
-  let flags = "";
-  if (isEditable(element)) flags = ' clickable="true" editable="true"';
-  else if (isControl(element)) flags = ' clickable="true"';
-  else if (cursor === "pointer" && outerCursor !== "pointer") flags = ' clickable="true"';
-  // A handler above other widgets most often serves them, and not its own element.
-  else if (inside.length === 0 && handled.has(element)) flags = ' clickable="true"';
-  if (clips && /auto|scroll/.test(overflow) && overflows(element)) flags += ' scrollable="true"';
-
-  if (box && flags) {
-    // The middle of a link that wraps may not be on the link.
-    const lines = element.localName === "a" ? element.getClientRects() : [];
-    if (lines.length > 1) box = intersect(place(lines[0], space), space.clip) ?? box;
-    found.push({ element, box, space, flags, inside });
+  const [firstWidget, firstLayer, scrollers] = [found.length, survey.layers.length, survey.scrollers];
+  survey.layers.push({ box: whole, stamp: stamps.get(element) ?? 0 });
+  if (!leavesApp(element)) measure(element, whole, space, survey, found);
+  // Scrolling is announced only with the next frame, so what holds a scroller is not remembered.
+  if (survey.scrollers === scrollers) {
+    const [widgets, layers] = [found.slice(firstWidget), survey.layers.slice(firstLayer)];
+    findings.set(element, { whole, clip: space.clip, widgets, layers });
   } else {
-    for (const widget of inside) found.push(widget);
+    findings.delete(element);
   }
   return true;
 }
 
+/**
+ * A dialog may be on the screen although the element that holds it is not.
+ * @param {Element} element @param {Box} whole @param {Space} space @param {Survey} survey
+ * @param {Widget[]} found
+ */
+function visitOffScreen(element, whole, space, survey, found) {
+  if (!element.firstElementChild && !element.shadowRoot) return false;
+  if (whole.right > whole.left && whole.bottom > whole.top) {
+    if (offScreen.has(element)) return false;
+  } else if (getComputedStyle(element).display === "none") {
+    return false;
+  }
+  const shows = visitChildren(element, { ...space, depth: space.depth + 1 }, survey, found);
+  if (!shows) offScreen.add(element);
+  return shows;
+}
+
 /** @type {typeof visit} */
-function visitChildren(element, space, survey, found, cursor, depth) {
+function visitChildren(element, space, survey, found) {
   let shows = false;
   const { shadowRoot } = element;
   if (shadowRoot) watch(shadowRoot);
   for (const parent of shadowRoot ? [shadowRoot, element] : [element]) {
     for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
-      shows = visit(child, space, survey, found, cursor, depth + 1) || shows;
+      shows = visit(child, space, survey, found) || shows;
     }
   }
   return shows;
 }
 
 /**
- * @param {HTMLIFrameElement} frame @param {Box} whole @param {Box} clip @param {Survey} survey
- * @param {Widget[]} found @param {number} depth
+ * @param {Element} element @param {Box} whole @param {Space} space @param {Survey} survey
+ * @param {Widget[]} found
  */
-function visitFrame(frame, whole, clip, survey, found, depth) {
+function measure(element, whole, space, survey, found) {
+  const style = getComputedStyle(element);
+  const { cursor, overflowY: overflow } = style;
+  let { clip } = space;
+  // A menu or a dialog may be laid out beyond the scroller that holds it. Hit tests settle that.
+  if (!intersect(whole, clip) && /fixed|absolute/.test(style.position)) clip = survey.screen;
+  let box = intersect(whole, clip);
+  const clips = overflow !== "visible" && element !== element.ownerDocument.body;
+  const inner = { ...space, clip: (clips && box) || clip, cursor, depth: space.depth + 1 };
+
+  /** @type {Widget[]} */
+  const inside = [];
+  visitChildren(element, inner, survey, inside);
+  if (box && element.localName === "iframe") {
+    visitFrame(/** @type {HTMLIFrameElement} */ (element), whole, inner, survey, inside);
+  }
+
+  let flags = "";
+  if (isEditable(element)) flags = ' clickable="true" editable="true"';
+  else if (isControl(element)) flags = ' clickable="true"';
+  else if (cursor === "pointer" && space.cursor !== "pointer") flags = ' clickable="true"';
+  // A handler above other widgets most often serves them, and not its own element.
+  else if (inside.length === 0 && handled.has(element)) flags = ' clickable="true"';
+  if (clips && /auto|scroll/.test(overflow + style.overflowX) && overflows(element)) {
+    flags += ' scrollable="true"';
+    survey.scrollers++;
+  }
+
+  if (box && flags) {
+    // The middle of a link that wraps may not be on the link.
+    const lines = element.localName === "a" ? element.getClientRects() : [];
+    if (lines.length > 1) box = intersect(place(lines[0], space), clip) ?? box;
+    found.push({ element, box, space, flags, inside });
+  } else {
+    for (const widget of inside) found.push(widget);
+  }
+}
+
+/**
+ * @param {HTMLIFrameElement} frame @param {Box} whole @param {Space} outer @param {Survey} survey
+ * @param {Widget[]} found
+ */
+function visitFrame(frame, whole, outer, survey, found) {
   const inner = frame.contentDocument; // null for another origin's
-  if (!inner?.body) return;
+  if (!inner) return;
+  survey.scrollers++;
+  if (!inner.body) return;
   watch(inner);
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   const x = whole.left + frame.clientLeft + parseFloat(paddingLeft);
   const y = whole.top + frame.clientTop + parseFloat(paddingTop);
-  const space = { x, y, clip };
+  const space = { ...outer, x, y, cursor: "" };
   const scrolls = overflows(inner.scrollingElement ?? inner.body);
   /** @type {Widget[]} */
   const inside = scrolls ? [] : found;
-  visit(inner.body, space, survey, inside, "", depth + 1);
+  visit(inner.body, space, survey, inside);
   const element = inner.documentElement;
-  if (scrolls) found.push({ element, box: clip, space, flags: ' scrollable="true"', inside });
+  if (scrolls) found.push({ element, box: space.clip, space, flags: ' scrollable="true"', inside });
 }
 
 // ---- Whether a tap would reach a widget ----
@@ -255,22 +351,21 @@ function isHit(element, x, y) {
 }
 
 /**
- * Hit tests cost more than all the rest, so one is repeated only when the boxes over it change.
+ * Hit tests are dear, so one is repeated only when the boxes over it change.
  * @param {Widget} widget @param {Survey} survey
  */
 function isUncovered({ element, box, space }, survey) {
   const [x, y] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
   let pile = 0;
-  for (const { box: other, stamp } of survey.boxes) {
+  for (const { box: other, stamp } of survey.layers) {
     if (x >= other.left && x < other.right && y >= other.top && y < other.bottom) pile += stamp;
   }
-  const key = `${x} ${y} ${pile}`;
   let test = hitTests.get(element);
-  if (test?.[0] !== key) {
-    test = [key, isHit(element, x - space.x, y - space.y)];
+  if (!test || test[0] !== x || test[1] !== y || test[2] !== pile) {
+    test = [x, y, pile, Number(isHit(element, x - space.x, y - space.y))];
     hitTests.set(element, test);
   }
-  return test[1];
+  return test[3] === 1;
 }
 
 // ---- Writing the XML ----
@@ -332,14 +427,29 @@ function stateOf(element) {
   );
 }
 
+/** @param {Widget} widget @param {Box} screen @param {number} scale */
+function writeAttributes(widget, screen, scale) {
+  const { element, box, flags } = widget;
+  /** @param {number} x @param {number} y */
+  const corner = (x, y) =>
+    `[${Math.round((x - screen.left) * scale)},${Math.round((y - screen.top) * scale)}]`;
+  // Later classes tend to be passing states, such as "active".
+  const kind = element.classList[0];
+  return (
+    attribute("class", element.localName) +
+    attribute("resource-id", element.getAttribute("id") || element.getAttribute("name") || kind) +
+    attribute("text", textOf(widget)) +
+    attribute("content-desc", descriptionOf(element)) +
+    `${flags}${stateOf(element)}` +
+    ` bounds="${corner(box.left, box.top)}${corner(box.right, box.bottom)}"`
+  );
+}
+
 /** @param {Widget[]} widgets @param {Survey} survey @param {number} scale @param {string} owner */
 function writeNodes(widgets, survey, scale, owner) {
-  const { left, top } = survey.screen;
-  /** @param {number} x @param {number} y */
-  const corner = (x, y) => `[${Math.round((x - left) * scale)},${Math.round((y - top) * scale)}]`;
   let xml = "";
   for (const widget of widgets) {
-    const { element, box, flags } = widget;
+    const { element, box } = widget;
     const inside = writeNodes(widget.inside, survey, scale, owner);
     // A box of a pixel or two is how pages hide a control from all but screen readers.
     const isSpeck = Math.min(box.right - box.left, box.bottom - box.top) * scale < 2;
@@ -347,16 +457,11 @@ function writeNodes(widgets, survey, scale, owner) {
       xml += inside;
       continue;
     }
-    // Later classes tend to be passing states, such as "active".
-    const [kind] = (element.getAttribute("class") ?? "").trim().split(/\s/, 1);
-    xml +=
-      `<node${attribute("class", element.localName)}${owner}` +
-      attribute("resource-id", element.getAttribute("id") || element.getAttribute("name") || kind) +
-      attribute("text", textOf(widget)) +
-      attribute("content-desc", descriptionOf(element)) +
-      `${flags}${stateOf(element)}` +
-      ` bounds="${corner(box.left, box.top)}${corner(box.right, box.bottom)}"` +
-      (inside ? `>${inside}</node>` : "/>");
+    // A script can change a field's value without a sound.
+    if (!widget.attributes || FIELD_TAGS.has(element.localName)) {
+      widget.attributes = writeAttributes(widget, survey.screen, scale);
+    }
+    xml += `<node${owner}${widget.attributes}${inside ? `>${inside}</node>` : "/>"}`;
   }
   return xml;
 }
@@ -365,11 +470,17 @@ function writeNodes(widgets, survey, scale, owner) {
 function writeScreen(view, app) {
   const { offsetLeft: left, offsetTop: top, scale } = view;
   const screen = { left, top, right: left + view.width, bottom: top + view.height };
-  const survey = { boxes: [], count: 0, screen };
+  const shown = `${left} ${top} ${scale}`;
+  if (shown !== lastScreen || performance.now() - forgottenAt > MEMORY_MS) forget();
+  lastScreen = shown;
+  noteMutations(observer.takeRecords());
+
+  const survey = { layers: [], count: 0, scrollers: 0, screen };
+  const space = { x: 0, y: 0, clip: screen, cursor: "", restyled: false, depth: 0 };
   /** @type {Widget[]} */
   const widgets = [];
   const root = document.body ?? document.documentElement;
-  if (root) visit(root, { x: 0, y: 0, clip: screen }, survey, widgets, "", 0);
+  if (root) visit(root, space, survey, widgets);
 
   const page = document.scrollingElement;
   const scrolls =
@@ -389,23 +500,38 @@ function writeScreen(view, app) {
 
 // ---- What troop calls ----
 
+/** "<scale> <1 if loading, else 0> <XML, if it has changed>". @param {string} app */
+function readScreen(app) {
+  releases = 0;
+  const view = /** @type {VisualViewport} */ (visualViewport);
+  const xml = writeScreen(view, app);
+  const news = xml === lastXml ? "" : xml;
+  lastXml = xml;
+  return `${view.scale} ${Number(document.readyState === "loading")} ${news}`;
+}
+
 /**
- * A read may be sent right behind the input that it must follow, and may then overtake it. If
- * fewer than `awaited` buttons and keys have come up since the last read, the answer is empty.
- * Otherwise it is "<scale> <1 if loading, else 0> <XML, if it has changed>".
- * @param {string} app @param {number} awaited
+ * A read that is sent right behind its input may overtake it. This one waits until `awaited`
+ * buttons and keys have come up since the last read, and answers "" if they do not.
+ * @param {string} app @param {number} awaited @returns {string | Promise<string>}
  */
 // eslint-disable-next-line no-unused-vars -- called through DevTools
-function readScreen(app, awaited) {
-  if (releases < awaited) return "";
-  releases = 0;
-  noteMutations(observer.takeRecords());
-  const view = /** @type {VisualViewport} */ (visualViewport);
-  if (performance.now() - forgottenAt > MEMORY_MS) forget();
-  const xml = changed ? writeScreen(view, app) : lastXml;
-  const news = xml !== lastXml ? xml : "";
-  [lastXml, changed] = [xml, false];
-  return `${view.scale} ${Number(document.readyState === "loading")} ${news}`;
+function readAfter(app, awaited) {
+  if (releases >= awaited) return readScreen(app);
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => {
+      onRelease = () => {};
+      resolve("");
+    }, INPUT_WAIT_MS);
+    onRelease = () => {
+      if (releases < awaited) return;
+      onRelease = () => {};
+      clearTimeout(timer);
+      // The app's own handlers, and the click, are still to come in this task.
+      const { scheduler } = /** @type {any} */ (self);
+      resolve(scheduler.postTask(() => readScreen(app), { priority: "user-blocking" }));
+    };
+  });
 }
 
 if (window === top) watch(document);

@@ -96,6 +96,25 @@ TEST_F(Screens, ACoverThatComesAndGoesIsNoticedAtOnce) {
   }
 }
 
+TEST_F(Screens, QuietChangesInsideAStillBoxAreSeen) {
+  Driver& web = Show(R"html(
+    <style>div { height: 80px } .shy { visibility: hidden }
+      div:hover > #hovered, :checked + #checked { visibility: visible }</style>
+    <div><button id=row>-</button><button id=hovered class=shy>-</button></div>
+    <div><input id=box type=checkbox><button id=checked class=shy>-</button></div>
+    <div><input id=field></div>
+    <div id=list style=overflow:auto><p style=height:300px></p><button id=end>-</button></div>
+    <div><button id=script onclick='field.value = "set"; list.scrollTop = 999'>-</button></div>)html");
+
+  web.Tap("row");
+  EXPECT_EQ(web.Ids("clickable"), "row hovered box field script");
+  web.Tap("box");
+  EXPECT_EQ(web.Ids("clickable"), "row box checked field script");
+  web.Tap("script");
+  EXPECT_EQ(web.Ids("clickable"), "row box checked field end script");
+  EXPECT_EQ(web.Text("field"), "set");
+}
+
 TEST_F(Screens, TapsLandWhenThePageIsZoomedOutOrIn) {
   Driver& web = Start({{"/", {R"html(<!doctype html>
     <button id=small style=position:absolute;left:480px;top:1000px;width:20px;height:20px
