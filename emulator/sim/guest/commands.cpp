@@ -1,5 +1,6 @@
 #include "emulator/sim/guest/commands.h"
 
+#include <cmath>
 #include <map>
 
 #include <fmt/core.h>
@@ -84,7 +85,8 @@ Outcome Date(Job& job) {
 
 Outcome Sleep(Job& job) {
   const double seconds = Parse<double>(job.Next()).value_or(-1);
-  if (!(seconds >= 0 && seconds < 1e6)) return job.Complain("sleep: Not a number\n");
+  if (std::isnan(seconds) || seconds < 0 || seconds > 1e6)
+    return job.Complain("sleep: Not a number\n");
   job.timers.After(std::chrono::duration_cast<Duration>(seconds * 1s), [&job] { job.Exit(0); });
   return kRunning;
 }

@@ -19,19 +19,21 @@ double Distance(Point a, Point b) { return std::hypot(double(a.x) - b.x, double(
 // The topmost view at that point which has the handler.
 template <typename Handler>
 const View* ViewAt(const Window& window, Point point, Handler View::* handler) {
-  for (auto view = window.views.rbegin(); view != window.views.rend(); ++view) {
-    if ((*view).*handler && view->bounds.Contains(point)) return &*view;
+  const View* top = nullptr;
+  for (const View& view : window.views) {
+    if (view.*handler && view.bounds.Contains(point)) top = &view;
   }
-  return nullptr;
+  return top;
 }
 
 }  // namespace
 
 const Window& WindowAt(const Scene& scene, Point point) {
-  for (auto window = scene.windows.rbegin(); window != scene.windows.rend(); ++window) {
-    if (window->modal || window->bounds.Contains(point)) return *window;
+  const Window* top = &scene.windows.front();
+  for (const Window& window : scene.windows) {
+    if (window.modal || window.bounds.Contains(point)) top = &window;
   }
-  return scene.windows.front();
+  return *top;
 }
 
 Gestures::Gestures(Core& core, std::function<const Scene&()> scene)

@@ -58,7 +58,9 @@ void Log::Write(Buffer buffer, Writer writer, char priority, std::string_view ta
 }
 
 void Log::Event(EventTag tag, std::initializer_list<std::variant<int, std::string_view>> values) {
-  enum Type : char { kInt = 0, kString = 2, kList = 3 };
+  constexpr char kInt = 0;
+  constexpr char kString = 2;
+  constexpr char kList = 3;
   std::string payload;
   AppendWord(payload, tag.number);
   payload += {kList, static_cast<char>(values.size())};

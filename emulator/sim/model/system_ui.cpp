@@ -1,6 +1,7 @@
 #include "emulator/sim/model/system_ui.h"
 
 #include <array>
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -55,6 +56,20 @@ Window ErrorDialog(Size display, std::string_view title, const std::array<Choice
     row = At(row.left, row.bottom, row.width(), row.height());
   }
   return ui.Finish();
+}
+
+View& AddKey(Layout& ui, const Rect& cell, char key) {
+  static const std::map<char, std::string> kNames = {
+      {'\b', "Delete"}, {'\n', "Done"}, {' ', "Space"}};
+  ui.Box(Inset(cell, 3, 5), key < ' ' ? 0xffc3d4f2 : kWhite, 7);
+  if (key < ' ') {
+    ui.Icon(Square(cell.centre(), 22), key == '\b' ? icons::kBack : icons::kCheck, kInk);
+  } else {
+    ui.Text(cell, {&key, 1}, {.size = 22, .centred = true});
+  }
+  View& view = ui.Add(kFrameLayout, "", cell);
+  view.description = key <= ' ' ? kNames.at(key) : std::string(1, key);
+  return view;
 }
 
 }  // namespace
@@ -149,8 +164,6 @@ Window Keyguard(Size display, Task unlock) {
 Window Keyboard(Size display, const std::function<void(char)>& type) {
   static constexpr std::array<std::string_view, 4> kRows = {"qwertyuiop", "asdfghjkl", "zxcvbnm\b",
                                                             ", .\n"};
-  static const std::map<char, std::string> kNames = {
-      {'\b', "Delete"}, {'\n', "Done"}, {' ', "Space"}};
   const Rect all = InDp(display);
   const int row_height = all.bottom > all.right ? 62 : 40;
   const Rect board = {0, all.bottom - kBarHeight - 4 * row_height - 12, all.right, all.bottom};
@@ -166,15 +179,7 @@ Window Keyboard(Size display, const std::function<void(char)>& type) {
     for (const char key : row) left -= width(key) / 2;
     for (const char key : row) {
       const Rect cell = At(left, top, width(key), row_height);
-      ui.Box(Inset(cell, 3, 5), key < ' ' ? 0xffc3d4f2 : kWhite, 7);
-      if (key < ' ') {
-        ui.Icon(Square(cell.centre(), 22), key == '\b' ? icons::kBack : icons::kCheck, kInk);
-      } else {
-        ui.Text(cell, {&key, 1}, {.size = 22, .centred = true});
-      }
-      View& view = ui.Add(kFrameLayout, "", cell);
-      view.description = key <= ' ' ? kNames.at(key) : std::string(1, key);
-      view.on_click = [type, key] { type(key); };
+      AddKey(ui, cell, key).on_click = [type, key] { type(key); };
       left = cell.right;
     }
     top += row_height;

@@ -7,9 +7,9 @@
 
 #include <fmt/core.h>
 
-#include "emulator/sim/guest/inbox.h"
 #include "emulator/sim/guest/shell.h"
 #include "emulator/sim/model/bytes.h"
+#include "emulator/sim/wire/link.h"
 
 namespace troop::sim {
 namespace {
@@ -65,7 +65,7 @@ class Adbd : public Service {
 
  private:
   // Sends one payload at a time, made of all that has been written since the last.
-  class Stream : public Channel {
+  class Stream : public Link {
    public:
     Stream(Adbd& adbd, std::uint32_t id, std::uint32_t peer)
         : adbd_(adbd), id_(id), peer_(peer), timers_(adbd.guest_.phone.core().clock) {}
@@ -77,49 +77,34 @@ class Adbd : public Service {
 
     void OnWrite(std::string_view payload) {
       adbd_.Send(kOkay, id_, peer_);
-      if (!closing_) inbox_.Feed(*service_, payload);
+      Feed(*service_, payload);
     }
 
     void OnOkay() {
       busy_ = false;
-      if (!unsent_.empty() || closing_) FlushSoon();
-    }
-
-    void Send(std::string_view bytes) override {
-      if (closing_ || bytes.empty()) return;
-      if (unsent_.size() > kMaxBytes) return Close();
-      unsent_ += bytes;
-      FlushSoon();
-    }
-
-    void Close() override {
-      closing_ = true;
-      FlushSoon();
+      if (!unsent.empty() || closing) FlushSoon();
     }
 
    private:
-    void FlushSoon() {
+    void FlushSoon() override {
       if (!std::exchange(busy_, true)) timers_.After({}, [this] { Flush(); });
     }
 
     void Flush() {
-      if (unsent_.empty()) {
+      if (unsent.empty()) {
         adbd_.Send(kClose, id_, peer_);
         adbd_.streams_.extract(id_);
         return;
       }
-      adbd_.Send(kWrite, id_, peer_, std::string_view(unsent_).substr(0, adbd_.max_payload_));
-      unsent_.erase(0, adbd_.max_payload_);
+      adbd_.Send(kWrite, id_, peer_, std::string_view(unsent).substr(0, adbd_.max_payload_));
+      unsent.erase(0, adbd_.max_payload_);
     }
 
     Adbd& adbd_;
     std::uint32_t id_;
     std::uint32_t peer_;
     Timers timers_;
-    Inbox inbox_;
-    std::string unsent_;
     bool busy_ = false;  // about to write, or waiting for an OKAY
-    bool closing_ = false;
     std::unique_ptr<Service> service_;
   };
 

@@ -27,7 +27,7 @@ std::optional<Message> Decode(Call& call, std::optional<std::string_view> bytes)
 }
 
 template <typename Message, typename Use>
-void WithRequest(const CallPtr& call, Use use) {
+void WithRequest(const CallPtr& call, const Use& use) {
   call->Read([call, use](std::optional<std::string_view> bytes) {
     if (const auto request = Decode<Message>(*call, bytes)) use(*request);
   });

@@ -13,7 +13,7 @@
 #include <boost/asio/signal_set.hpp>
 #include <sys/timerfd.h>
 
-#include "emulator/sim/guest/inbox.h"
+#include "emulator/sim/wire/link.h"
 
 namespace troop::sim {
 namespace {
@@ -51,7 +51,7 @@ struct Loop::Impl {
   std::vector<std::shared_ptr<Connection>> unflushed;
 };
 
-class Loop::Connection : public Channel, public std::enable_shared_from_this<Connection> {
+class Loop::Connection : public Link, public std::enable_shared_from_this<Connection> {
  public:
   Connection(Impl& loop, Socket socket) : loop_(loop), socket_(std::move(socket)) {}
 
@@ -62,23 +62,11 @@ class Loop::Connection : public Channel, public std::enable_shared_from_this<Con
     Read();
   }
 
-  void Send(std::string_view bytes) override {
-    if (closing_) return;
-    if (unsent_.size() > kMaxBytes) return Close();
-    unsent_ += bytes;
-    FlushSoon();
-  }
-
-  void Close() override {
-    closing_ = true;
-    FlushSoon();
-  }
-
   void Flush() {
     Error error;
-    unsent_.erase(0, socket_.write_some(asio::buffer(unsent_), error));
-    if (closing_ || (error && error != asio::error::would_block)) return Drop();
-    if (unsent_.empty()) {
+    unsent.erase(0, socket_.write_some(asio::buffer(unsent), error));
+    if (closing || (error && error != asio::error::would_block)) return Drop();
+    if (unsent.empty()) {
       flushing_ = false;
       return;
     }
@@ -88,14 +76,14 @@ class Loop::Connection : public Channel, public std::enable_shared_from_this<Con
   }
 
   void Drop() {
-    closing_ = flushing_ = true;
+    closing = flushing_ = true;
     service_.reset();
     Error error;
     std::ignore = socket_.close(error);
   }
 
  private:
-  void FlushSoon() {
+  void FlushSoon() override {
     if (!std::exchange(flushing_, true)) loop_.unflushed.push_back(shared_from_this());
   }
 
@@ -108,17 +96,14 @@ class Loop::Connection : public Channel, public std::enable_shared_from_this<Con
 
   void OnRead(Error error, std::size_t size) {
     if (error || !service_) return Drop();
-    inbox_.Feed(*service_, {received_.data(), size});
+    Feed(*service_, {received_.data(), size});
     Read();
   }
 
   Impl& loop_;
   Socket socket_;
   std::array<char, 64 << 10> received_;
-  Inbox inbox_;
-  std::string unsent_;
   bool flushing_ = false;
-  bool closing_ = false;
   std::unique_ptr<Service> service_;
 };
 

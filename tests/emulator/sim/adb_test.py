@@ -7,6 +7,11 @@ import xml.etree.ElementTree as ET
 
 from rig import PACKAGE, Rig, centre, receive, texts
 
+PROGRAMS = "am cat cmd date dumpsys echo grep input pm rm uiautomator wm app_process"
+WORDS = f"""start force-stop clear install install-write list path keyevent text tap swipe package
+    dump -n -W -S -E -T -b / 7 -1 1e99 ; | && ' " $? > 2>&1 é
+    {PACKAGE} com.google.android.apps.nexuslauncher"""
+
 
 class Commands(Rig):
     def setUp(self):
@@ -42,6 +47,19 @@ class Commands(Rig):
         for service in (["shell", "-x"], ["exec-out"]):
             result = self.adb(*service, "echo a; echo b >&2; false")
             self.assertEqual((result.stdout, result.returncode), (b"a\nb\n", 0))
+
+    def test_any_jumble_of_words_ends_with_a_status(self):
+        programs, words = [*PROGRAMS.split(), "logcat -t 5"], WORDS.split()
+        dice = random.Random(2)
+        for _ in range(500):
+            script = " ".join([dice.choice(programs), *dice.choices(words, k=dice.randrange(6))])
+            with self.open("shell,v2,raw:" + script) as peer:
+                peer.sendall(b"\4\0\0\0\0")  # closes standard input
+                kind = None
+                while kind != 3:
+                    kind, size = struct.unpack("<BI", receive(peer, 5))
+                    receive(peer, size)
+        self.assertEqual(self.shell("echo alive"), "alive\n")
 
     def test_files_go_and_come_back(self):
         sent, back = self.home / "sent", self.home / "back"

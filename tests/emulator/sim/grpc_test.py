@@ -6,7 +6,7 @@ import grpc
 from android_env.proto import emulator_controller_pb2 as pb
 from android_env.proto.emulator_controller_pb2_grpc import EmulatorControllerStub
 from google.protobuf.empty_pb2 import Empty
-from rig import PATIENCE, Rig, centre, free_port, texts, wait_for
+from rig import PATIENCE, Rig, centre, texts, wait_for
 
 Code = grpc.StatusCode
 TOOLBAR = bytes((0x0B, 0x6E, 0x63))
@@ -62,7 +62,9 @@ class Controller(Rig):
         self.assertEqual(self.stop()[0]["inputs"], 0)
 
     def test_a_chosen_port_has_no_token_unless_asked(self):
-        self.begin(ports=("-port", str(free_port() & ~1), "-grpc", str(free_port())))
+        self.start()  # to learn ports that are free
+        self.stop()
+        self.begin(ports=("-port", self.found["port.serial"], "-grpc", self.found["grpc.port"]))
         self.assertNotIn("grpc.token", self.found)
         self.assertTrue(self.stub.getStatus(Empty()).booted)
 
