@@ -1,9 +1,9 @@
 #include "emulator/chromium/screen_reader.h"
 
-#include <charconv>
 #include <utility>
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 namespace troop {
 std::string_view ScreenScript();
@@ -13,9 +13,12 @@ std::string_view HandlersScript();
 namespace troop::chromium {
 namespace {
 
+using Clock = std::chrono::steady_clock;
 using Stage = Navigator::Stage;
 
-constexpr std::chrono::milliseconds kPatience{250};
+// The script says nothing if the input went to a native menu or to another origin's frame.
+constexpr std::chrono::milliseconds kListeningTime{12};
+constexpr std::chrono::milliseconds kLoadingTime{250};
 
 // The browser scales input by the zoom of the last frame drawn, so a new zoom must be drawn first.
 constexpr std::string_view kAwaitDrawing =
@@ -36,6 +39,9 @@ ScreenReader::ScreenReader(const Page& page, const Navigator& navigator, const I
       context_ = context["id"].number();
     }
   });
+  channel_.On("Runtime.bindingCalled", [this](Json call) { Hear(call["payload"].text()); });
+  channel_.Call("Runtime.addBinding",
+                fmt::format(R"({{"name":"troopHears","executionContextName":"{}"}})", kWorld));
   channel_.Call("Page.addScriptToEvaluateOnNewDocument",
                 fmt::format(R"({{"source":{},"worldName":"{}"}})", Quote(ScreenScript()), kWorld));
   channel_.Call("Page.addScriptToEvaluateOnNewDocument",
@@ -43,67 +49,73 @@ ScreenReader::ScreenReader(const Page& page, const Navigator& navigator, const I
 }
 
 void ScreenReader::ReadAhead() {
-  if (question_ == Question::kNone && navigator_.stage() == Stage::kReady) {
-    Ask(input_.releases() - releases_read_);
-  }
+  if (state_ == State::kIdle && navigator_.stage() == Stage::kReady) state_ = State::kListening;
 }
 
 void ScreenReader::Read(OnScreen on_screen) {
   on_screen_ = std::move(on_screen);
+  read_at_ = Clock::now();
   Advance();
 }
 
 void ScreenReader::NoteStage() {
-  if (navigator_.stage() != Stage::kReady) {
-    ++generation_;
-    question_ = Question::kNone;
-  }
+  if (navigator_.stage() == Stage::kReady) return Advance();
+  ++generation_;
+  Enter(State::kIdle);
+}
+
+void ScreenReader::Enter(State state) {
+  state_ = state;
   Advance();
 }
 
 void ScreenReader::Advance() {
-  if (!on_screen_ || question_ == Question::kAsked) return;
-  if (question_ == Question::kAnswered) return Finish(xml_);
-  if (navigator_.stage() == Stage::kReady) return Ask(0);
-  if (std::exchange(waiting_, true)) return;
-  patience_.After(kPatience, [this] {
-    waiting_ = false;
-    if (question_ == Question::kAsked) return;
-    navigator_.stage() == Stage::kParsing ? Ask(0) : Finish("");
-  });
+  if (!on_screen_ || state_ == State::kAsking) return;
+  if (state_ == State::kKnown) return Finish(view_.xml);
+  if (state_ == State::kListening) return patience_.After(kListeningTime, [this] { Ask(); });
+  if (navigator_.stage() == Stage::kReady) return Ask();
+  // Measured from the Read, so that a page that keeps navigating cannot put it off.
+  patience_.After(read_at_ + kLoadingTime - Clock::now(),
+                  [this] { navigator_.stage() == Stage::kParsing ? Ask() : Finish(""); });
 }
 
-void ScreenReader::Ask(int releases) {
-  question_ = Question::kAsked;
-  const std::string package = navigator_.on_app() ? page_.app.package : std::string(kOffApp);
-  Evaluate(fmt::format("readAfter({},{})", Quote(package), releases),
-           [this, releases, generation = generation_, sent = input_.releases()](Json reply) {
-             const double old_scale = scale_;
-             // Even a stale answer is taken, because the script will not repeat its XML.
+void ScreenReader::Hear(std::string_view description) {
+  if (Take(description) && state_ == State::kListening &&
+      view_.releases == input_.releases() - releases_when_asked_) {
+    Accept();
+  }
+}
+
+void ScreenReader::Ask() {
+  patience_.Cancel();
+  state_ = State::kAsking;
+  releases_when_asked_ = input_.releases();
+  const std::string_view package = navigator_.on_app() ? page_.app.package : kOffApp;
+  Evaluate(fmt::format("readScreen({})", Quote(package)),
+           [this, generation = generation_](Json reply) {
              const bool taken = Take(reply["result"]["value"].text());
-             if (taken) releases_read_ = sent;
-             if (generation != generation_) return;
-             if (scale_ != old_scale) return AskAfterDrawing();
-             question_ = taken ? Question::kAnswered : Question::kNone;
-             taken || releases > 0 ? Advance() : Finish("");
+             if (generation == generation_) taken ? Accept() : Finish("");
            });
 }
 
-void ScreenReader::AskAfterDrawing() {
-  Evaluate(kAwaitDrawing, [this, generation = generation_](Json) {
-    if (generation != generation_) return;
-    question_ = Question::kNone;
-    Advance();
-  });
+// Even a stale description is taken, because the script will not repeat its XML.
+bool ScreenReader::Take(std::string_view description) {
+  static const RE2 heading(R"((\d+) ([\d.]+) ([01]) )");
+  re2::StringPiece rest = description;
+  int loading = 0;
+  if (!RE2::Consume(&rest, heading, &view_.releases, &view_.scale, &loading)) return false;
+  view_.loading = loading != 0;
+  if (!rest.empty()) view_.xml.assign(rest.data(), rest.size());
+  return true;
 }
 
-bool ScreenReader::Take(std::string_view answer) {
-  const std::size_t gap = answer.find(' ');
-  if (gap == answer.npos || answer.size() < gap + 3) return false;
-  std::from_chars(answer.data(), answer.data() + gap, scale_);
-  loading_ = answer[gap + 1] == '1';
-  if (answer.size() > gap + 3) xml_ = answer.substr(gap + 3);
-  return true;
+void ScreenReader::Accept() {
+  if (std::exchange(drawn_scale_, view_.scale) == view_.scale) return Enter(State::kKnown);
+  patience_.Cancel();
+  state_ = State::kAsking;
+  Evaluate(kAwaitDrawing, [this, generation = generation_](Json) {
+    if (generation == generation_) Enter(State::kIdle);
+  });
 }
 
 void ScreenReader::Evaluate(std::string_view expression, DevTools::OnReply on_reply) {
@@ -114,9 +126,9 @@ void ScreenReader::Evaluate(std::string_view expression, DevTools::OnReply on_re
 }
 
 void ScreenReader::Finish(std::string_view xml) {
-  question_ = Question::kNone;
-  if (std::exchange(waiting_, false)) patience_.Cancel();
-  if (on_screen_) std::exchange(on_screen_, {})(xml, !xml.empty() && !loading_);
+  state_ = State::kIdle;
+  patience_.Cancel();
+  std::exchange(on_screen_, {})(xml, !xml.empty() && !view_.loading);
 }
 
 }  // namespace troop::chromium

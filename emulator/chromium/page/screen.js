@@ -40,9 +40,6 @@ const MAX_TEXT = 80;
 // What no event announces, such as a rule added to a style sheet, shows after this long.
 const MEMORY_MS = 250;
 
-// How long a read waits for the input that it has overtaken.
-const INPUT_WAIT_MS = 8;
-
 // ---- What is remembered from one read to the next ----
 //
 // Measuring a whole page costs more than most apps spend on a tap. So a subtree is measured again
@@ -63,8 +60,8 @@ let hitTests = new WeakMap();
 let forgottenAt = -Infinity;
 let lastScreen = "";
 let lastXml = "";
-let releases = 0;
-let onRelease = () => {};
+let releases = 0; // since troop last asked
+let owner = ""; // the `package` attribute
 
 const observer = new MutationObserver(noteMutations);
 
@@ -123,13 +120,6 @@ function noteHandler(event) {
   const element = /** @type {Node?} */ (/** @type {FocusEvent} */ (event).relatedTarget);
   if (element) handled.add(element);
   touch(element);
-}
-
-/** @param {Event} event */
-function noteRelease(event) {
-  if (!event.isTrusted) return;
-  releases++;
-  onRelease();
 }
 
 /** @param {Document | ShadowRoot} root */
@@ -445,12 +435,12 @@ function writeAttributes(widget, screen, scale) {
   );
 }
 
-/** @param {Widget[]} widgets @param {Survey} survey @param {number} scale @param {string} owner */
-function writeNodes(widgets, survey, scale, owner) {
+/** @param {Widget[]} widgets @param {Survey} survey @param {number} scale */
+function writeNodes(widgets, survey, scale) {
   let xml = "";
   for (const widget of widgets) {
     const { element, box } = widget;
-    const inside = writeNodes(widget.inside, survey, scale, owner);
+    const inside = writeNodes(widget.inside, survey, scale);
     // A box of a pixel or two is how pages hide a control from all but screen readers.
     const isSpeck = Math.min(box.right - box.left, box.bottom - box.top) * scale < 2;
     if (isSpeck || !isUncovered(widget, survey)) {
@@ -466,8 +456,8 @@ function writeNodes(widgets, survey, scale, owner) {
   return xml;
 }
 
-/** @param {VisualViewport} view @param {string} app */
-function writeScreen(view, app) {
+/** @param {VisualViewport} view */
+function writeScreen(view) {
   const { offsetLeft: left, offsetTop: top, scale } = view;
   const screen = { left, top, right: left + view.width, bottom: top + view.height };
   const shown = `${left} ${top} ${scale}`;
@@ -486,52 +476,46 @@ function writeScreen(view, app) {
   const scrolls =
     !!page && (page.scrollHeight > view.height + 1 || page.scrollWidth > view.width + 1);
   const { width, height } = window.screen;
-  const owner = attribute("package", app, 1000);
   // A fragment is a route when it looks like one. Others only name a place in the page.
   const route = location.pathname + (/^#[/!]/.test(location.hash) ? location.hash : "");
   return (
     `<hierarchy rotation="0" width="${width}" height="${height}" density="160"` +
     `${attribute("activity", route.split("?")[0], 200)}>` +
     `<node class="html"${owner} window-type="application" scrollable="${scrolls}"` +
-    ` bounds="[0,0][${width},${height}]">${writeNodes(widgets, survey, scale, owner)}</node>` +
+    ` bounds="[0,0][${width},${height}]">${writeNodes(widgets, survey, scale)}</node>` +
     "</hierarchy>"
   );
 }
 
-// ---- What troop calls ----
+// ---- What troop hears ----
 
-/** "<scale> <1 if loading, else 0> <XML, if it has changed>". @param {string} app */
-function readScreen(app) {
-  releases = 0;
+/** "<releases> <scale> <1 if loading, else 0> <XML, if it has changed>". */
+function describe() {
   const view = /** @type {VisualViewport} */ (visualViewport);
-  const xml = writeScreen(view, app);
+  const xml = writeScreen(view);
   const news = xml === lastXml ? "" : xml;
   lastXml = xml;
-  return `${view.scale} ${Number(document.readyState === "loading")} ${news}`;
+  return `${releases} ${view.scale} ${Number(document.readyState === "loading")} ${news}`;
 }
 
 /**
- * A read that is sent right behind its input may overtake it. This one waits until `awaited`
- * buttons and keys have come up since the last read, and answers "" if they do not.
- * @param {string} app @param {number} awaited @returns {string | Promise<string>}
+ * Describes the screen unasked once a button, key or finger has come up and the app has dealt
+ * with it. That saves a message, and the count of releases proves what the screen comes after.
+ * @param {Event} event
  */
+function noteRelease(event) {
+  if (!event.isTrusted) return;
+  releases++;
+  const { scheduler, troopHears } = /** @type {any} */ (self);
+  if (owner) scheduler.postTask(() => troopHears(describe()), { priority: "user-blocking" });
+}
+
+/** @param {string} app what to give as each node's `package` */
 // eslint-disable-next-line no-unused-vars -- called through DevTools
-function readAfter(app, awaited) {
-  if (releases >= awaited) return readScreen(app);
-  return new Promise((resolve) => {
-    const timer = setTimeout(() => {
-      onRelease = () => {};
-      resolve("");
-    }, INPUT_WAIT_MS);
-    onRelease = () => {
-      if (releases < awaited) return;
-      onRelease = () => {};
-      clearTimeout(timer);
-      // The app's own handlers, and the click, are still to come in this task.
-      const { scheduler } = /** @type {any} */ (self);
-      resolve(scheduler.postTask(() => readScreen(app), { priority: "user-blocking" }));
-    };
-  });
+function readScreen(app) {
+  owner = attribute("package", app, 1000);
+  releases = 0;
+  return describe();
 }
 
 if (window === top) watch(document);
