@@ -56,7 +56,7 @@ App::App(Adb adb, std::string package, const std::filesystem::path& apk)
 }
 
 void App::Reset(ResetKind kind) {
-  if (kind != ResetKind::kResume) adb_.Shell({"am", "force-stop", package_});
+  if (kind != ResetKind::kResume) Stop();
   if (kind == ResetKind::kClearData) ClearData();
   Uncover();
   if (!Launch()) return;
@@ -89,6 +89,13 @@ std::string App::FindLauncher() const {
     return *activity;
   }
   throw BadInput(package_ + " has no launcher activity, so troop cannot start it");
+}
+
+void App::Stop() const {
+  const ShellResult result = adb_.Shell({"am", "force-stop", package_});
+  if (result.failed()) {
+    throw std::runtime_error(fmt::format("cannot stop {}: {}", package_, Excerpt(result.output)));
+  }
 }
 
 void App::ClearData() const {

@@ -22,6 +22,7 @@ class App {
  private:
   void CheckInstalled() const;
   std::string FindLauncher() const;
+  void Stop() const;
   void ClearData() const;
   void Uncover() const;
   std::optional<std::string> Launch() const;  // gives the error, if there is one

@@ -1,5 +1,6 @@
 #include "tests/emulator/android/servers.h"
 
+#include <algorithm>
 #include <array>
 #include <system_error>
 
@@ -72,14 +73,15 @@ Relay::Relay(int onward_port)
 
 Relay::~Relay() {
   acceptor_.Stop();
-  Cut("");
+  reactor_.Call([&] { std::ranges::generate(links_, [] { return Link{}; }); });
 }
 
 int Relay::Cut(std::string_view words) {
   int count = 0;
   reactor_.Call([&] {
     for (Link& link : links_) {
-      if (!link.client || link.opening.find(words) == std::string::npos) continue;
+      const bool talking = link.answered > std::string_view("OKAYOKAY").size();
+      if (!talking || link.opening.find(words) == std::string::npos) continue;
       link = {};
       ++count;
     }
@@ -97,6 +99,7 @@ void Relay::Join(int client, int server) {
     return bytes.size();
   };
   const auto back = [&link](std::string_view bytes) {
+    link.answered += bytes.size();
     link.client->Write(bytes);
     return bytes.size();
   };

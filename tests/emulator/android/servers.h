@@ -55,12 +55,13 @@ class Relay {
 
   int port() const { return acceptor_.port(); }
 
-  // Closes the open connections whose clients began by saying `words`, and counts them.
+  // Closes the adb services that were opened with `words` and have begun to talk, and counts them.
   int Cut(std::string_view words);
 
  private:
   struct Link {
     std::string opening;
+    std::size_t answered = 0;
     std::unique_ptr<Stream> client;
     std::unique_ptr<Stream> server;
   };
