@@ -8,7 +8,12 @@ export default [
   { ignores: ["build*/", "troop-runs/"] },
   require("@eslint/js").configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  {
+    // A page's scripts share one scope, which tsc checks as a whole.
+    files: ["**/*.js"],
+    languageOptions: { sourceType: "script" },
+    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+  },
   // The benchmarks hold functions that they send to a page.
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -83,7 +83,8 @@ function print(samples) {
     for (const driver of Object.keys(DRIVERS)) {
       const { median, range, arrived, loads } = summarize(samples, app, driver);
       const lead = driver === "troop" ? "" : `${(ours / median).toFixed(1)}x`;
-      console.log(`| ${[app, driver, median.toFixed(0), range, lead, arrived, loads].join(" | ")} |`);
+      const cells = [app, driver, median.toFixed(0), range, lead, arrived, loads];
+      console.log(`| ${cells.join(" | ")} |`);
     }
   }
 }

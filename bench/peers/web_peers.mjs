@@ -105,7 +105,7 @@ async function fuzz(hands, errors, { seed, seconds }) {
   return { actions, seconds };
 }
 
-/** One evaluate and one click to an action, over a pipe, with a JPEG screencast. @param {Run} run */
+/** An evaluate and a click to each action, over a pipe, with a screencast. @param {Run} run */
 export async function runPuppeteer(run) {
   /** @type {import("puppeteer-core")} */
   const puppeteer = require("puppeteer-core");

@@ -1,5 +1,7 @@
 troop_library(chromium
   PUBLIC troop_emulator
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::ffmpeg PkgConfig::re2)
+troop_embed(troop_chromium ChangesScript page/changes.js)
+troop_embed(troop_chromium WidgetsScript page/widgets.js)
 troop_embed(troop_chromium ScreenScript page/screen.js)
 troop_embed(troop_chromium HandlersScript page/handlers.js)

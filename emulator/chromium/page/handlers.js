@@ -1,4 +1,4 @@
-// Tells screen.js which elements have click handlers. One world cannot see another's listeners,
+// Tells changes.js which elements have click handlers. One world cannot see another's listeners,
 // so this alone runs in the app's world. An app that undoes it loses nothing but those targets.
 (() => {
   "use strict";

@@ -120,7 +120,7 @@ TEST_F(Screens, TapsLandWhenThePageIsZoomedOutOrIn) {
     <button id=small style=position:absolute;left:480px;top:1000px;width:20px;height:20px
             onclick=textContent++>0</button>)html"}}});
   const int width = web.Bounds("small").width();
-  EXPECT_NEAR(web.Bounds("small").centre().x, 490 * 412 / 980, 1);
+  EXPECT_NEAR(web.Bounds("small").centre().x, 490.0 * 412 / 980, 1);
   web.Tap("small");
   EXPECT_EQ(web.Text("small"), "1");
 
