@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <numeric>
 #include <random>
 
 #include <gmock/gmock.h>
@@ -142,6 +143,26 @@ TEST(Device, TouchesAndFramesFollowTheDisplayNotThePose) {
   check({"--rotation", "1"}, {800, 360});
   check({"--rotation", "3"}, {800, 360});
   check({"--rotation", "3", "--locked-orientation"}, {360, 800});
+}
+
+TEST(Device, ALockedAppLooksUprightInAnyPose) {
+  Rig upright;
+  Rig turned({"--rotation", "1", "--locked-orientation"});
+  for (Rig* rig : {&upright, &turned}) {
+    rig->Open(true);
+    rig->Reset();
+  }
+  // The same picture upside down would differ in most of the app's header.
+  const auto alike = [&] {
+    for (Rig* rig : {&upright, &turned}) rig->Find(kTitle);
+    const Frame& a = upright.heard.frame;
+    const Frame& b = turned.heard.frame;
+    if (!a.bytes || !b.bytes || a.size != b.size) return false;
+    const int different = std::transform_reduce(a.bytes->begin(), a.bytes->end(), b.bytes->begin(),
+                                                0, std::plus(), std::not_equal_to());
+    return different < std::ssize(*a.bytes) / 50;
+  };
+  EXPECT_TRUE(WaitFor(alike, 30s));
 }
 
 TEST(Device, FramesComeInBandFromAnEmulatorThatCannotShareMemory) {
