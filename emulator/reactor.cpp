@@ -1,5 +1,6 @@
 #include "emulator/reactor.h"
 
+#include <csignal>
 #include <cstring>
 #include <future>
 #include <string>
@@ -24,6 +25,11 @@ struct Reactor::Impl {
   asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
   std::jthread thread{[this] {
     pthread_setname_np(pthread_self(), "reactor");
+    // Then a write to a peer that has gone is an error, not the end of the process.
+    sigset_t broken_pipe;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, nullptr);
     context.run();
   }};
 };
@@ -65,6 +71,8 @@ class Stream::Impl : public std::enable_shared_from_this<Impl> {
     if (std::exchange(flushing_, true)) return;
     asio::post(descriptor_.get_executor(), [self = shared_from_this()] { self->Flush(); });
   }
+
+  int descriptor() { return descriptor_.native_handle(); }
 
   void Close() {
     error_code ignored;
@@ -128,6 +136,8 @@ void Stream::Write(std::string_view bytes) {
   const auto alive = impl_;  // a failed write may destroy this stream
   alive->Write(bytes);
 }
+
+int Stream::descriptor() const { return impl_->descriptor(); }
 
 struct Timer::Impl {
   explicit Impl(asio::io_context& context) : timer(context) {}

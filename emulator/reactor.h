@@ -43,6 +43,8 @@ class Stream {
   // Whatever one callback or task writes leaves in one system call.
   void Write(std::string_view bytes);
 
+  int descriptor() const;  // for socket options
+
  private:
   class Impl;
   std::shared_ptr<Impl> impl_;

@@ -54,9 +54,8 @@ std::string_view After(std::string_view text, char separator) {
 }
 
 std::string_view Words(const Screen& screen, const Widget& widget) {
-  if (widget.editable) {
-    return widget.description.empty() ? widget.node.attribute("hint").value() : widget.description;
-  }
+  // A field's text is its hint only while it is empty.
+  if (widget.editable && !widget.description.empty()) return widget.description;
   // A list is not called after its first row.
   const Widget* end = widget.scrollable ? &widget + 1 : screen.widgets().data() + widget.end;
   for (const Widget* part = &widget; part != end; ++part) {

@@ -158,6 +158,7 @@ std::size_t AgentGuest::Consume(std::string_view bytes) {
     Dispatch(rest.substr(4, length));
     rest.remove_prefix(4 + length);
   }
+  if (!requests_.empty()) AcknowledgeNow(link_.descriptor());
   return bytes.size() - rest.size();
 }
 

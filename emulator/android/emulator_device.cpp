@@ -36,14 +36,14 @@ class Revivals {
 
 class EmulatorDevice : public Device {
  public:
-  EmulatorDevice(std::shared_ptr<Fleet> fleet, EmulatorTarget target, std::string serial,
+  EmulatorDevice(std::shared_ptr<SharedParts> shared, EmulatorTarget target, std::string serial,
                  const Endpoint& endpoint)
-      : fleet_(std::move(fleet)),
+      : shared_(std::move(shared)),
         target_(std::move(target)),
         info_{.serial = std::move(serial), .package = target_.package},
         pid_(endpoint.pid),
-        channel_(fleet_->rpc, endpoint),
-        threads_(fleet_->reactor, std::bind_front(&EmulatorDevice::Lose, this)) {}
+        channel_(shared_->rpc, endpoint),
+        threads_(shared_->reactor, std::bind_front(&EmulatorDevice::Lose, this)) {}
 
   ~EmulatorDevice() override {
     threads_.Close([this] {
@@ -87,7 +87,7 @@ class EmulatorDevice : public Device {
     if (listener().on_frame) {
       frames = std::make_unique<FrameStream>(channel_, pid_, listener().on_frame, threads_.stop());
     }
-    fleet_->reactor.Call([&] { Assemble(traits, std::move(frames)); });
+    shared_->reactor.Call([&] { Assemble(traits, std::move(frames)); });
     app_ = std::move(app);
     StartLog();
     StartGuest();
@@ -113,15 +113,15 @@ class EmulatorDevice : public Device {
 
   void StartLog() {
     Socket log = adb_->Exec(FaultWatch::Command());
-    fleet_->reactor.Call([&] { log_->Follow(std::move(log)); });
+    shared_->reactor.Call([&] { log_->Follow(std::move(log)); });
   }
 
   void StartGuest() {
     try {
       StartedAgent agent = StartAgent(*adb_);
-      fleet_->reactor.Call([&] {
+      shared_->reactor.Call([&] {
         sequencer_->SetGuest(std::make_unique<AgentGuest>(
-            fleet_->reactor, std::move(agent), std::bind_front(&EmulatorDevice::AgentDied, this)));
+            shared_->reactor, std::move(agent), std::bind_front(&EmulatorDevice::AgentDied, this)));
       });
     } catch (const std::runtime_error& error) {
       FallBack(fmt::format("did not start ({})", error.what()));
@@ -130,11 +130,11 @@ class EmulatorDevice : public Device {
 
   void FallBack(const std::string& why) {
     CheckAlive();
-    std::call_once(fleet_->fallback_warning, [&] {
+    std::call_once(shared_->fallback_warning, [&] {
       spdlog::warn("The agent on {} {}. Using `uiautomator dump`, which is far slower.",
                    info_.serial, why);
     });
-    fleet_->reactor.Call(
+    shared_->reactor.Call(
         [&] { sequencer_->SetGuest(std::make_unique<ShellGuest>(threads_, *adb_)); });
   }
 
@@ -143,7 +143,7 @@ class EmulatorDevice : public Device {
   void Assemble(Touchscreen::Traits traits, std::unique_ptr<FrameStream> frames) {
     const auto emit = std::bind_front(&EmulatorDevice::Emit, this);
     frames_ = std::move(frames);
-    log_.emplace(fleet_->reactor, target_.package,
+    log_.emplace(shared_->reactor, target_.package,
                  LogFollower::Listener{emit, std::bind_front(&EmulatorDevice::LogEnded, this)});
     touchscreen_.emplace(
         threads_, channel_, traits,
@@ -152,7 +152,7 @@ class EmulatorDevice : public Device {
     const auto turn_frames = [this](int quarter_turns) {
       if (frames_) frames_->SetRotation(quarter_turns);
     };
-    sequencer_.emplace(fleet_->reactor, *touchscreen_, traits.panel,
+    sequencer_.emplace(shared_->reactor, *touchscreen_, traits.panel,
                        Sequencer::Listener{emit, turn_frames});
   }
 
@@ -203,7 +203,7 @@ class EmulatorDevice : public Device {
     if (!lost_) listener().on_event(std::move(event));
   }
 
-  const std::shared_ptr<Fleet> fleet_;
+  const std::shared_ptr<SharedParts> shared_;
   const EmulatorTarget target_;
   const DeviceInfo info_;
   const int pid_;
@@ -227,10 +227,10 @@ class EmulatorDevice : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> MakeEmulatorDevice(std::shared_ptr<Fleet> fleet,
+std::unique_ptr<Device> MakeEmulatorDevice(std::shared_ptr<SharedParts> shared,
                                            const EmulatorTarget& target, const std::string& serial,
                                            const Endpoint& endpoint) {
-  return std::make_unique<EmulatorDevice>(std::move(fleet), target, serial, endpoint);
+  return std::make_unique<EmulatorDevice>(std::move(shared), target, serial, endpoint);
 }
 
 }  // namespace troop::android

@@ -13,13 +13,13 @@
 namespace troop::android {
 
 // What all devices of a target share.
-struct Fleet {
+struct SharedParts {
   RpcThread rpc;
   Reactor reactor;
   std::once_flag fallback_warning;
 };
 
-std::unique_ptr<Device> MakeEmulatorDevice(std::shared_ptr<Fleet> fleet,
+std::unique_ptr<Device> MakeEmulatorDevice(std::shared_ptr<SharedParts> shared,
                                            const EmulatorTarget& target, const std::string& serial,
                                            const Endpoint& endpoint);
 

@@ -122,10 +122,10 @@ Devices Open(const EmulatorTarget& target) {
   for (const std::string& serial : target.serials) endpoints[serial] = census.Locate(serial);
   if (target.serials.empty()) endpoints = LocateAll(census);
 
-  const auto fleet = std::make_shared<Fleet>();
+  const auto shared = std::make_shared<SharedParts>();
   Devices devices;
   for (const auto& [serial, endpoint] : endpoints) {
-    devices.push_back(MakeEmulatorDevice(fleet, target, serial, endpoint));
+    devices.push_back(MakeEmulatorDevice(shared, target, serial, endpoint));
   }
   return devices;
 }

@@ -1,5 +1,6 @@
 #include "emulator/android/rpc.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -64,8 +65,11 @@ class RpcCall::Impl : public std::enable_shared_from_this<Impl> {
   struct Operation {
     void (Impl::*then)(bool ok);
     std::shared_ptr<Impl> call;
+    // The queue orders Begin before Complete. This flag shows that order to ThreadSanitizer.
+    std::atomic<bool> pending = false;
 
     void Complete(bool ok) {
+      pending.exchange(false);
       const std::shared_ptr<Impl> alive = std::move(call);
       const std::scoped_lock lock(alive->mutex_);
       if (!alive->cancelled_) (*alive.*then)(ok);
@@ -108,6 +112,7 @@ class RpcCall::Impl : public std::enable_shared_from_this<Impl> {
 
   void* Begin(Operation& operation) {
     operation.call = shared_from_this();
+    operation.pending = true;
     return &operation;
   }
 

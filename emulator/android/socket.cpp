@@ -108,6 +108,7 @@ std::size_t Socket::ReceiveSome(char* into, std::size_t count) {
   Await(POLLIN);
   const ssize_t received = recv(descriptor_, into, count, 0);
   if (received < 0) Fail(std::strerror(errno));
+  AcknowledgeNow(descriptor_);
   return received;
 }
 
@@ -128,6 +129,11 @@ void Socket::Await(short event) {
 
 void Socket::Fail(std::string_view what) const {
   throw std::runtime_error(fmt::format("{}: {}", options_.peer, what));
+}
+
+void AcknowledgeNow(int descriptor) {
+  const int on = 1;
+  setsockopt(descriptor, IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
 }
 
 bool IsListening(int port) {

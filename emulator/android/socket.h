@@ -55,6 +55,10 @@ bool IsListening(int port);
 // A loopback port that nothing uses now.
 int FreePort();
 
+// The adb server holds a small write back until its last is acknowledged, which Linux puts off for
+// 40 ms. Call this after a read when more is expected.
+void AcknowledgeNow(int descriptor);
+
 // A fleet needs more than the usual 1,024 descriptors, and so does its adb server.
 void RaiseDescriptorLimit();
 

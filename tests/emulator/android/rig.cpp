@@ -1,7 +1,6 @@
 #include "tests/emulator/android/rig.h"
 
 #include <algorithm>
-#include <csignal>
 
 #include <gtest/gtest.h>
 #include <re2/re2.h>
@@ -19,7 +18,6 @@ int Rig::Heard::confirmed() const {
 }
 
 Rig::Rig(std::vector<std::string> flags) {
-  std::signal(SIGPIPE, SIG_IGN);  // as troop does
   flags.insert(flags.begin(), {"--no-latency", "--stats", folder_.path() / "stats.json"});
   simulation = std::make_unique<Simulation>(
       Simulation::Options{.program = testing::BuiltProgram("troop-sim"), .arguments = flags});
