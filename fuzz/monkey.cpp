@@ -59,7 +59,9 @@ std::optional<Action> Monkey::Make(ActionKind kind, const Observation& seen) {
   }
 
   if (!seen.blind() && random_.Percent(habits_.aimed_percent)) {
-    if (auto aimed = AtWidget(kind, screen)) return aimed;
+    // A long press costs a dozen taps' time, too much to spend where nothing offers to take one.
+    auto aimed = AtWidget(kind, screen);
+    if (aimed || kind == ActionKind::kLongPress) return aimed;
   }
   return RandomGesture(kind, screen, OpenArea(screen), random_);
 }
