@@ -91,7 +91,9 @@ void BlockSigpipeOnThisThread() {
 
 Browser::Browser(const BrowserTarget& target) {
   const fs::path program = FindBrowser(target.program);
-  draws_on_demand_ = program.filename().string().find("headless") != std::string::npos;
+  // A frame that is drawn on demand as a swipe begins sometimes never ends.
+  draws_on_demand_ =
+      !target.touches && program.filename().string().find("headless") != std::string::npos;
 
   std::vector<std::string> command = {program};
   command.insert(command.end(), kFlags.begin(), kFlags.end());

@@ -12,6 +12,8 @@ namespace troop::chromium {
 namespace {
 
 constexpr std::chrono::milliseconds kFrameInterval{40};
+constexpr std::chrono::milliseconds kFilmRest{28};
+constexpr std::chrono::seconds kLongestFrame{10};  // a hang is reported sooner
 constexpr int kMaxSkipped = 6;
 
 std::string DecodeBase64(const std::string& text) {
@@ -24,43 +26,56 @@ std::string DecodeBase64(const std::string& text) {
 
 }  // namespace
 
-Display::Display(const Page& page, const Navigator& navigator, bool draws_on_demand,
-                 std::function<void(Frame)> on_frame)
-    : navigator_(navigator),
-      channel_(page.devtools, page.session),
-      timer_(page.devtools.reactor()),
+Display::Display(const Page& page, std::function<void(Frame)> on_frame)
+    : channel_(page.devtools, page.session),
+      rest_(page.devtools.reactor()),
       on_frame_(std::move(on_frame)) {
   channel_.Call("Emulation.setDeviceMetricsOverride",
                 fmt::format(R"({{"width":{},"height":{},"deviceScaleFactor":1,"mobile":true}})",
                             kDisplay.width, kDisplay.height));
   channel_.Call("Emulation.setTouchEmulationEnabled", R"({"enabled":true,"maxTouchPoints":5})");
   channel_.Call("Emulation.setFocusEmulationEnabled", R"({"enabled":true})");
-  if (draws_on_demand) Draw();
   if (!on_frame_) return;
   channel_.On("Page.screencastFrame", [this](Json frame) { Deliver(frame); });
-  // Skipping every other frame would be cheaper, but could skip the last before a page goes still.
-  channel_.Call("Page.startScreencast", R"({"format":"jpeg","quality":70,"sendLastFrame":true})");
+  // Skipping every other frame could skip the last before a page goes still. This way the browser
+  // holds the newest until the one before is acknowledged.
+  channel_.Call("Page.startScreencast",
+                R"({"format":"jpeg","quality":70,"maxFramesInFlight":1,"sendLastFrame":true})");
 }
 
-void Display::Draw() {
+void Display::Deliver(Json frame) {
+  if (++unacknowledged_ == 1) {
+    rest_.After(kFilmRest, [this, cast = frame["sessionId"].number()] {
+      for (; unacknowledged_ > 0; --unacknowledged_) {
+        channel_.Call("Page.screencastFrameAck", fmt::format(R"({{"sessionId":{}}})", cast));
+      }
+    });
+  }
+  on_frame_({.format = Frame::Format::kJpeg,
+             .size = kDisplay,
+             .bytes = std::make_shared<std::string>(DecodeBase64(frame["data"].Print()))});
+}
+
+FrameClock::FrameClock(const Page& page, const Navigator& navigator, std::function<void()> on_stuck)
+    : navigator_(navigator),
+      on_stuck_(std::move(on_stuck)),
+      channel_(page.devtools, page.session),
+      timer_(page.devtools.reactor()) {
+  Draw();
+}
+
+void FrameClock::Draw() {
   // Drawing a half-loaded page only delays the rest of it.
   if (navigator_.stage() != Navigator::Stage::kReady && ++skipped_ <= kMaxSkipped) {
     return timer_.After(kFrameInterval, [this] { Draw(); });
   }
   skipped_ = 0;
+  timer_.After(kLongestFrame, on_stuck_);
   const auto next = std::chrono::steady_clock::now() + kFrameInterval;
   channel_.Call("HeadlessExperimental.beginFrame",
                 fmt::format(R"({{"interval":{}}})", kFrameInterval.count()), [this, next](Json) {
                   timer_.After(next - std::chrono::steady_clock::now(), [this] { Draw(); });
                 });
-}
-
-void Display::Deliver(Json frame) {
-  channel_.Call("Page.screencastFrameAck",
-                fmt::format(R"({{"sessionId":{}}})", frame["sessionId"].number()));
-  on_frame_({.format = Frame::Format::kJpeg,
-             .size = kDisplay,
-             .bytes = std::make_shared<std::string>(DecodeBase64(frame["data"].Print()))});
 }
 
 }  // namespace troop::chromium

@@ -8,25 +8,35 @@
 
 namespace troop::chromium {
 
-// Makes a page phone-sized, paces its drawing and films it.
-//
-// Drawing and filming take about half of a browser's time at 60 frames a second, and the video
-// keeps no more than 25. So a browser that can draw on demand draws that often.
+// Makes a page phone-sized, and films it if there is an `on_frame`.
 class Display {
  public:
-  // Films only if there is an `on_frame`.
-  Display(const Page& page, const Navigator& navigator, bool draws_on_demand,
-          std::function<void(Frame)> on_frame);
+  Display(const Page& page, std::function<void(Frame)> on_frame);
+
+ private:
+  void Deliver(Json frame);
+
+  Channel channel_;
+  Timer rest_;
+  int unacknowledged_ = 0;
+  std::function<void(Frame)> on_frame_;
+};
+
+// Tells a page that draws on demand when to draw. At 60 frames a second drawing takes up to half of
+// a browser's time, and the video keeps no more than 25. `navigator` must outlive it.
+class FrameClock {
+ public:
+  // `on_stuck` says that a frame never ended, so that the page will draw no more.
+  FrameClock(const Page& page, const Navigator& navigator, std::function<void()> on_stuck);
 
  private:
   void Draw();
-  void Deliver(Json frame);
 
   const Navigator& navigator_;
+  std::function<void()> on_stuck_;
   Channel channel_;
   Timer timer_;
   int skipped_ = 0;
-  std::function<void(Frame)> on_frame_;
 };
 
 }  // namespace troop::chromium

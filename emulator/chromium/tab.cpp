@@ -14,7 +14,8 @@ Tab::Tab(const Page& page, bool draws_on_demand, const Listener& listener)
       input_(page),
       reader_(page, navigator_, input_),
       faults_(page, navigator_, listener.on_fault),
-      display_(page, navigator_, draws_on_demand, listener.on_frame) {
+      display_(page, listener.on_frame) {
+  if (draws_on_demand) clock_.emplace(page, navigator_, listener.on_closed);
   browser_.On("Target.detachedFromTarget", [this, on_closed = listener.on_closed](Json event) {
     if (event["sessionId"].text() == channel_.session()) on_closed();
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "emulator/chromium/display.h"
 #include "emulator/chromium/fault_watch.h"
@@ -17,7 +18,7 @@ class Tab {
   struct Listener {
     std::function<void(Fault)> on_fault;
     std::function<void(Frame)> on_frame;
-    std::function<void()> on_closed;  // the page closed itself
+    std::function<void()> on_closed;  // the page closed itself, or can no longer draw
   };
 
   Tab(const Page& page, bool draws_on_demand, const Listener& listener);
@@ -42,6 +43,7 @@ class Tab {
   ScreenReader reader_;
   FaultWatch faults_;
   Display display_;
+  std::optional<FrameClock> clock_;
 };
 
 }  // namespace troop::chromium
