@@ -90,16 +90,10 @@ void BlockSigpipeOnThisThread() {
 }  // namespace
 
 Browser::Browser(const BrowserTarget& target) {
-  const fs::path program = FindBrowser(target.program);
-  // A frame that is drawn on demand as a swipe begins sometimes never ends.
-  draws_on_demand_ =
-      !target.touches && program.filename().string().find("headless") != std::string::npos;
-
-  std::vector<std::string> command = {program};
+  std::vector<std::string> command = {FindBrowser(target.program)};
   command.insert(command.end(), kFlags.begin(), kFlags.end());
   command.push_back("--user-data-dir=" + (folder_.path() / "profile").string());
   if (geteuid() == 0) command.emplace_back("--no-sandbox");  // Chromium has none for root
-  if (draws_on_demand_) command.emplace_back("--run-all-compositor-stages-before-draw");
   command.insert(command.end(), target.arguments.begin(), target.arguments.end());
 
   Pipe commands;

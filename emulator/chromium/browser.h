@@ -21,9 +21,6 @@ class Browser {
   Reactor& reactor() { return reactor_; }
   DevTools& devtools() { return *devtools_; }
 
-  // Whether pages draw only when told to. The headless shell alone can do that.
-  bool draws_on_demand() const { return draws_on_demand_; }
-
   // Says that the browser has gone, with the last thing that it printed.
   std::string Obituary() const;
 
@@ -31,7 +28,6 @@ class Browser {
   void ClosePopUps();
 
   ScratchFolder folder_;
-  bool draws_on_demand_ = false;
   std::optional<ChildProcess> process_;
   Reactor reactor_;
   std::optional<DevTools> devtools_;

@@ -11,8 +11,6 @@ struct BrowserTarget {
   int count = 1;
   std::string program;                 // empty: found on PATH
   std::vector<std::string> arguments;  // more flags for the browser
-  // False promises no long press, swipe or pinch, and lets the browser draw less and run faster.
-  bool touches = true;
 };
 
 // Starts headless Chromium and gives `count` pages that share no storage. Call it from a thread

@@ -11,10 +11,8 @@ extern "C" {
 namespace troop::chromium {
 namespace {
 
-constexpr std::chrono::milliseconds kFrameInterval{40};
+// Before each frame is acknowledged. The video keeps no more than 30 a second.
 constexpr std::chrono::milliseconds kFilmRest{28};
-constexpr std::chrono::seconds kLongestFrame{10};  // a hang is reported sooner
-constexpr int kMaxSkipped = 6;
 
 std::string DecodeBase64(const std::string& text) {
   std::string bytes(AV_BASE64_DECODE_SIZE(text.size()), '\0');
@@ -54,28 +52,6 @@ void Display::Deliver(Json frame) {
   on_frame_({.format = Frame::Format::kJpeg,
              .size = kDisplay,
              .bytes = std::make_shared<std::string>(DecodeBase64(frame["data"].Print()))});
-}
-
-FrameClock::FrameClock(const Page& page, const Navigator& navigator, std::function<void()> on_stuck)
-    : navigator_(navigator),
-      on_stuck_(std::move(on_stuck)),
-      channel_(page.devtools, page.session),
-      timer_(page.devtools.reactor()) {
-  Draw();
-}
-
-void FrameClock::Draw() {
-  // Drawing a half-loaded page only delays the rest of it.
-  if (navigator_.stage() != Navigator::Stage::kReady && ++skipped_ <= kMaxSkipped) {
-    return timer_.After(kFrameInterval, [this] { Draw(); });
-  }
-  skipped_ = 0;
-  timer_.After(kLongestFrame, on_stuck_);
-  const auto next = std::chrono::steady_clock::now() + kFrameInterval;
-  channel_.Call("HeadlessExperimental.beginFrame",
-                fmt::format(R"({{"interval":{}}})", kFrameInterval.count()), [this, next](Json) {
-                  timer_.After(next - std::chrono::steady_clock::now(), [this] { Draw(); });
-                });
 }
 
 }  // namespace troop::chromium

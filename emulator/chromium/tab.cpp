@@ -6,7 +6,7 @@
 
 namespace troop::chromium {
 
-Tab::Tab(const Page& page, bool draws_on_demand, const Listener& listener)
+Tab::Tab(const Page& page, const Listener& listener)
     : id_(page.id),
       channel_(page.devtools, page.session),
       browser_(page.devtools),
@@ -15,7 +15,6 @@ Tab::Tab(const Page& page, bool draws_on_demand, const Listener& listener)
       reader_(page, navigator_, input_),
       faults_(page, navigator_, listener.on_fault),
       display_(page, listener.on_frame) {
-  if (draws_on_demand) clock_.emplace(page, navigator_, listener.on_closed);
   browser_.On("Target.detachedFromTarget", [this, on_closed = listener.on_closed](Json event) {
     if (event["sessionId"].text() == channel_.session()) on_closed();
   });

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "emulator/chromium/display.h"
 #include "emulator/chromium/fault_watch.h"
@@ -18,10 +17,10 @@ class Tab {
   struct Listener {
     std::function<void(Fault)> on_fault;
     std::function<void(Frame)> on_frame;
-    std::function<void()> on_closed;  // the page closed itself, or can no longer draw
+    std::function<void()> on_closed;  // the page closed itself
   };
 
-  Tab(const Page& page, bool draws_on_demand, const Listener& listener);
+  Tab(const Page& page, const Listener& listener);
   ~Tab();
 
   void Load(Navigator::OnLoaded on_loaded) { navigator_.Load(std::move(on_loaded)); }
@@ -43,7 +42,6 @@ class Tab {
   ScreenReader reader_;
   FaultWatch faults_;
   Display display_;
-  std::optional<FrameClock> clock_;
 };
 
 }  // namespace troop::chromium

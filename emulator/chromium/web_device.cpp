@@ -110,8 +110,8 @@ void WebDevice::OpenContext() {
 void WebDevice::OpenTab() {
   Require("Target.createTarget",
           fmt::format(R"({{"url":"about:blank","browserContextId":"{}","width":{},"height":{},)"
-                      R"("newWindow":true,"enableBeginFrameControl":{}}})",
-                      context_, kDisplay.width, kDisplay.height, browser_->draws_on_demand()),
+                      R"("newWindow":true}})",
+                      context_, kDisplay.width, kDisplay.height),
           [this](Json result) { Attach(result["targetId"].Print()); });
 }
 
@@ -120,7 +120,7 @@ void WebDevice::Attach(const std::string& target) {
           [this, target](Json result) {
             tab_.emplace(
                 Page{browser_->devtools(), app_, result["sessionId"].Print(), target},
-                browser_->draws_on_demand(),
+
                 Tab::Listener{.on_fault = [this](Fault fault) { OnFault(std::move(fault)); },
                               .on_frame = listener().on_frame,
                               .on_closed = [this] { DropTab(); }});

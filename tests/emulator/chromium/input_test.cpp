@@ -9,7 +9,6 @@ using namespace std::chrono_literals;
 using Inputs = WebTest;
 
 TEST_F(Inputs, EveryConfirmedActionArrivesBeforeTheNextScreen) {
-  PromiseNoTouches();
   Driver& web = Show(R"html(<button id=count>0</button><input id=field><script>
     for (const type of ["pointerdown", "keydown"]) {
       addEventListener(type, (event) => count.textContent -= -(event.isTrusted && !event.ctrlKey));

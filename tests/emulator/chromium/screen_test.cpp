@@ -147,11 +147,7 @@ int RedOf(const std::optional<Frame>& frame) {
   return pixels[(457 * 412 + 206) * 3];
 }
 
-class Films : public WebTest, public ::testing::WithParamInterface<bool> {};
-INSTANTIATE_TEST_SUITE_P(DrawnOnDemand, Films, ::testing::Bool());
-
-TEST_P(Films, EndOnTheCurrentPicture) {
-  if (GetParam()) PromiseNoTouches();
+TEST_F(Screens, TheFilmEndsOnTheCurrentPicture) {
   Driver& web = Start({{"/", {PhonePage(R"html(<script>let red = 0</script>
     <button id=paint onclick='document.body.style.background=`rgb(${red += 10} 0 0)`'>P</button>)html")}}},
                       "/", true);

@@ -160,9 +160,7 @@ std::string Driver::Ids(std::string_view flag) const {
 
 Driver& WebTest::Start(testing::WebServer::Pages pages, std::string_view path, bool film) {
   server_.emplace(std::move(pages));
-  BrowserTarget target = LoopbackTarget(server_->Url(path));
-  target.touches = touches_;
-  driver_.emplace(std::move(Open(target).front()), film);
+  driver_.emplace(std::move(Open(LoopbackTarget(server_->Url(path))).front()), film);
   driver_->Reset(ResetKind::kRestart);
   return *driver_;
 }

@@ -74,13 +74,9 @@ class WebTest : public ::testing::Test {
   Driver& Start(testing::WebServer::Pages pages, std::string_view path = "/", bool film = false);
   Driver& Show(std::string_view body) { return Start({{"/", {PhonePage(body)}}}); }
 
-  // Comes before Start.
-  void PromiseNoTouches() { touches_ = false; }
-
   const testing::WebServer& server() const { return *server_; }
 
  private:
-  bool touches_ = true;
   std::optional<testing::WebServer> server_;
   std::optional<Driver> driver_;
 };
