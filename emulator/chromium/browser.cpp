@@ -1,7 +1,6 @@
 #include "emulator/chromium/browser.h"
 
 #include <array>
-#include <csignal>
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
@@ -79,14 +78,6 @@ struct Pipe {
   std::array<int, 2> ends{};  // for reading, for writing
 };
 
-// A write to a dead browser's pipe must fail, and not end troop.
-void BlockSigpipeOnThisThread() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-}
-
 }  // namespace
 
 Browser::Browser(const BrowserTarget& target) {
@@ -103,7 +94,6 @@ Browser::Browser(const BrowserTarget& target) {
                                          .output = folder_.path() / "log",
                                          .descriptors = {commands.ends[0], replies.ends[1]}});
   reactor_.Call([&] {
-    BlockSigpipeOnThisThread();
     devtools_.emplace(reactor_, commands.Take(1), replies.Take(0));
     channel_.emplace(*devtools_);
     ClosePopUps();

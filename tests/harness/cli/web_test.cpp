@@ -64,7 +64,8 @@ TEST_F(WebRun, FindsRealExceptionsInJsonEditor) {
 TEST_F(WebRun, RefusesADeadUrl) {
   const WebServer server(Page(""));
   ExpectRefusal(Run(Web(server.Url("/missing"))), 3, "404");
-  ExpectRefusal(Run(Web(WebServer(Page("")).Url("/"))), 3, "ERR_CONNECTION_REFUSED");
+  const std::string stopped = WebServer(Page("")).Url("/");
+  ExpectRefusal(Run(Web(stopped)), 3, "ERR_CONNECTION_REFUSED");
   ExpectRefusal(Run(Web("ftp://127.0.0.1/")), 2, "ftp");
 }
 
