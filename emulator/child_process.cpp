@@ -66,7 +66,7 @@ std::optional<std::filesystem::path> FindProgram(const std::vector<std::string_v
   for (const std::string_view name : names) {
     std::istringstream folders(path != nullptr ? path : "");
     for (std::string folder; std::getline(folders, folder, ':');) {
-      const auto program = std::filesystem::path(folder) / name;
+      auto program = std::filesystem::path(folder) / name;
       if (access(program.c_str(), X_OK) == 0 && is_regular_file(program)) return program;
     }
   }

@@ -30,6 +30,7 @@ std::string Printable(std::string_view bytes) {
 
 std::string Abridge(std::string_view text, std::size_t count) {
   std::size_t end = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
   U8_FWD_N(text.data(), end, text.size(), static_cast<int32_t>(count));
   return std::string(text.substr(0, end)) + (end < text.size() ? "…" : "");
 }

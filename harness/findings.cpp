@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 namespace troop {
@@ -61,6 +62,7 @@ std::vector<Finding> Findings::List() const {
 
 void Findings::WriteQueued() {
   pthread_setname_np(pthread_self(), "findings");
+  std::ignore = nice(10);  // on Linux, for this thread alone: making a video delays no action
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [&] { return closed_ || !queue_.empty(); });

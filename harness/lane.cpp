@@ -126,9 +126,9 @@ std::optional<Time> Lane::Drain(Time now) {
 void Lane::Decide(Time now) {
   const Observation seen{screen_.get(), sight_, now};
   Decision decision = Choose(seen);
-  if (auto* action = std::get_if<Action>(&decision)) {
+  if (const auto* action = std::get_if<Action>(&decision)) {
     // Blind actions go between this one and the read, so that the next one is fresh again.
-    bool more = Perform(std::move(*action), seen);
+    bool more = Perform(*action, seen);
     while (more && pacer_.OwesBlindAction(now)) more = ActBlind(now);
     read_at_ = std::max(now, pacer_.read_due());
   } else if (const auto* wait = std::get_if<Wait>(&decision)) {
@@ -154,12 +154,12 @@ Decision Lane::Choose(const Observation& seen) {
 bool Lane::ActBlind(Time now) {
   if (sent_actions_.size() >= kMaxUnconfirmed || screen_ == nullptr) return false;
   const Observation seen{screen_.get(), Sight::kStale, now};
-  Decision decision = Choose(seen);
-  auto* action = std::get_if<Action>(&decision);
-  return action != nullptr && Perform(std::move(*action), seen);
+  const Decision decision = Choose(seen);
+  const auto* action = std::get_if<Action>(&decision);
+  return action != nullptr && Perform(*action, seen);
 }
 
-bool Lane::Perform(Action action, const Observation& seen) {
+bool Lane::Perform(const Action& action, const Observation& seen) {
   if (!trial_.actions->Take()) return false;
   gestures_end_ = std::max(gestures_end_, seen.now) + action.duration;
   tally_.gesture_time += action.duration;

@@ -71,7 +71,7 @@ class Lane : public Actor {
   void Decide(Time now);
   Decision Choose(const Observation& seen);
   bool ActBlind(Time now);
-  bool Perform(Action action, const Observation& seen);
+  bool Perform(const Action& action, const Observation& seen);
   void Read(Time now);
   void Reset(ResetKind kind, Time now);
   void EndTrial(Verdict::Ending ending, Time now);

@@ -6,6 +6,7 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
+#include <pthread.h>
 #include <sys/resource.h>
 
 namespace troop {
@@ -42,6 +43,7 @@ void RunOnEncoderThread(EncoderTask& task) {
   (first ? pool.first : pool.others).enqueue([&task, first] {
     // Once for each thread. On Linux, a priority belongs to the thread.
     [[maybe_unused]] thread_local const int lowered = setpriority(PRIO_PROCESS, 0, pool.niceness);
+    [[maybe_unused]] thread_local const int named = pthread_setname_np(pthread_self(), "encoder");
     task.Run();
     if (first) pool.first_busy.clear();
   });

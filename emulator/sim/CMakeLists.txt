@@ -1,3 +1,7 @@
+# Its threads hand over inside gRPC, where ThreadSanitizer cannot follow them.
+add_compile_options(-fno-sanitize=thread)
+add_link_options(-fno-sanitize=thread)
+
 # The simulator shares no code with troop's client, so that neither confirms the other's mistakes.
 add_subdirectory(model)
 add_subdirectory(apps)

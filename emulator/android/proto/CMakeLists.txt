@@ -13,3 +13,4 @@ add_custom_command(
 add_library(troop_proto STATIC ${generated}/${proto}.pb.cc)
 target_include_directories(troop_proto SYSTEM PUBLIC ${generated})
 target_link_libraries(troop_proto PUBLIC PkgConfig::grpc)
+target_compile_options(troop_proto PRIVATE -fno-sanitize=thread)  # troop-sim has no TSan

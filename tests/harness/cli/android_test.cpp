@@ -39,10 +39,10 @@ class SimulatedRun : public TroopTest {
 
   // Starts a long run, and returns once its summary says that it has stored a finding.
   void StartAndAwaitAFinding(std::optional<ChildProcess>& troop) const {
-    troop.emplace(ChildProcess::Options{
-        .command = Words{BuiltProgram("troop"), "run", "-o", run(), "-j2", "--rate=0", "--duration=1h"} +
-                   Sim({"--no-latency"}),
-        .environment = {{"TMPDIR", Scratch("")}}});
+    troop.emplace(ChildProcess::Options{.command = Words{BuiltProgram("troop"), "run", "-o", run(),
+                                                         "-j2", "--rate=0", "--duration=1h"} +
+                                                   Sim({"--no-latency"}),
+                                        .environment = {{"TMPDIR", Scratch("")}}});
     while (!exists(run() / "summary.json") || summary()["findings"][0]["dir"].is_null()) {
       ASSERT_FALSE(troop->ExitStatus());
       std::this_thread::sleep_for(50ms);
@@ -64,25 +64,29 @@ TEST_F(SimulatedRun, CountsWhatTheSimulatorCountsAndKeepsToTheApp) {
 }
 
 TEST_F(SimulatedRun, CountsNoInputThatWasDropped) {
-  ASSERT_EQ(Run(Sim({"--no-faults", "--drop-input", "0.05"}) + Words{"-j8", "--actions=200"}).status, 0);
+  ASSERT_EQ(
+      Run(Sim({"--no-faults", "--drop-input", "0.05"}) + Words{"-j8", "--actions=200"}).status, 0);
   EXPECT_GT(Simulated("dropped"), 0);
   EXPECT_GT(summary()["unconfirmed_actions"], 0);
   EXPECT_LE(summary()["actions"], Simulated("inputs"));
 }
 
 TEST_F(SimulatedRun, FilmsEachKindOfPlantedFault) {
-  const CommandResult result = Run(Sim({"--no-latency", "--anr-timeout", "300"}) +
-                                   Words{"-j12", "--rate=0", "--actions=8000", "--only=tap,text,back,swipe"});
+  const CommandResult result =
+      Run(Sim({"--no-latency", "--anr-timeout", "300"}) +
+          Words{"-j12", "--rate=0", "--actions=8000", "--only=tap,text,back,swipe"});
   ASSERT_EQ(result.status, 1) << result.err;
   const Json findings = summary()["findings"];
   std::set<std::string> kinds;
   for (const Json& finding : findings) {
     kinds.insert(finding["kind"]);
     ExpectWholeFolder(finding);
-    EXPECT_NE(result.out.find(finding["dir"].get<std::string>() + "/backtrack.mp4"), std::string::npos);
+    EXPECT_NE(result.out.find(finding["dir"].get<std::string>() + "/backtrack.mp4"),
+              std::string::npos);
   }
   EXPECT_EQ(kinds, (std::set<std::string>{"anr", "death", "java", "native"}));
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(run() / "findings"), {}), findings.size());
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(run() / "findings"), {}),
+            findings.size());
 }
 
 TEST_F(SimulatedRun, InstallsARealApk) {
@@ -137,7 +141,8 @@ TEST_F(SimulatedRun, FindsRunningEmulatorsAndNamesAMissingOne) {
       {.program = BuiltProgram("troop-sim"), .count = 2, .arguments = {"--no-faults"}});
   const auto run_on = [&](const Words& flags) {
     return RunCommand(
-        Words{BuiltProgram("troop"), "run", "-p", "dev.troop.demo", "--actions=10", "-o", run()} + flags,
+        Words{BuiltProgram("troop"), "run", "-p", "dev.troop.demo", "--actions=10", "-o", run()} +
+            flags,
         {{"ANDROID_ADB_SERVER_PORT", std::to_string(emulators.host().adb_port)},
          {"XDG_RUNTIME_DIR", emulators.host().discovery.parent_path().parent_path()}});
   };
@@ -157,9 +162,9 @@ TEST_F(SimulatedRun, RefusesBadFlags) {
   ExpectRefusal(Run({}), 2, "say what to test");
   ExpectRefusal(Run({"-p", "a.b", "-j2"}), 2, "-j needs --sim or --web");
   ExpectRefusal(Run({"--apk", Write("a.apk", "no zip")}), 2, "a.apk");
-  for (const std::string flag : {"--rate=-1", "--rate=nan", "--duration=0", "--duration=3weeks",
-                                 "--actions=0", "--jobs=0", "--seed=-1", "--only=poke",
-                                 "--strategy=best", "--backtrack=0"}) {
+  for (const std::string flag :
+       {"--rate=-1", "--rate=nan", "--duration=0", "--duration=3weeks", "--actions=0", "--jobs=0",
+        "--seed=-1", "--only=poke", "--strategy=best", "--backtrack=0"}) {
     ExpectRefusal(Run({"--sim", flag}), 2, flag.substr(0, flag.find('=')));
   }
 }

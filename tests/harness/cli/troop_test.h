@@ -42,7 +42,8 @@ class TroopTest : public ::testing::Test {
 
   void ExpectWholeFolder(const Json& finding) const {
     const std::filesystem::path folder = run() / finding["dir"].get<std::string>();
-    for (const char* file : {"backtrack.mp4", "frames/000.png", "trace.jsonl", "screen.xml", "log.txt"}) {
+    for (const char* file :
+         {"backtrack.mp4", "frames/000.png", "trace.jsonl", "screen.xml", "log.txt"}) {
       EXPECT_GT(file_size(folder / file), 0) << file;
     }
     const Json stored = Json::parse(ReadFile(folder / "finding.json"));

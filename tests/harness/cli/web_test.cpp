@@ -30,7 +30,8 @@ TEST_F(WebRun, CountsWhatThePageCounts) {
           request.send();
         }, true);
     </script>)"));
-  const CommandResult result = Run(Web(server.Url("/")) + Words{"-j2", "--only=tap,key", "--actions=300"});
+  const CommandResult result =
+      Run(Web(server.Url("/")) + Words{"-j2", "--only=tap,key", "--actions=300"});
   ASSERT_EQ(result.status, 0) << result.err;
   const Words requests = server.Requests();
   EXPECT_EQ(summary()["actions"], 300);
