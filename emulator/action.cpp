@@ -16,6 +16,8 @@ std::string_view Name(Key key) {
       return "ArrowLeft";
     case Key::kRight:
       return "ArrowRight";
+    case Key::kShift:
+      return "Shift";
     case Key::kTab:
       return "Tab";
     case Key::kSpace:

@@ -25,6 +25,7 @@ enum class Key {
   kDown = 20,
   kLeft = 21,
   kRight = 22,
+  kShift = 59,
   kTab = 61,
   kSpace = 62,
   kEnter = 66,

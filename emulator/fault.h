@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,7 +27,8 @@ struct StackFrame {
   std::string function;  // `a.b.Class.method`, a native symbol or a script's function; may be empty
   std::string file;      // a source file, library or script, without its folders
   int line = 0;
-  bool in_app = false;  // the app's own code, not the platform's or a well-known library's
+  bool in_app = false;       // the app's own code, not the platform's or a well-known library's
+  std::uint64_t offset = 0;  // a script's column, or the place in a native library
 };
 
 struct Cause {
@@ -40,6 +42,7 @@ struct Fault {
   FaultKind kind = FaultKind::kJava;
   std::string process;  // empty if the report does not say
   int pid = 0;
+  std::string activity;       // the app's last one in front; empty if the device does not know
   std::vector<Cause> causes;  // the outermost first and the root cause last; never empty
   std::string report;         // the platform's own words
   std::string log;            // the device's recent log

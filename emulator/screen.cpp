@@ -75,6 +75,16 @@ void ReadAttribute(pugi::xml_attribute attribute, Widget& widget) {
   }
 }
 
+constexpr std::string_view kSystemType = "system";
+
+// A thin strip along a whole edge of the display.
+bool IsBar(const Rect& bounds, Size display) {
+  const bool level = bounds.width() >= display.width && bounds.height() * 6 < display.height;
+  const bool upright = bounds.height() >= display.height && bounds.width() * 6 < display.width;
+  return (level && (bounds.top <= 0 || bounds.bottom >= display.height)) ||
+         (upright && (bounds.left <= 0 || bounds.right >= display.width));
+}
+
 Window::Role RoleOf(std::string_view type, std::string_view package) {
   if (package == "com.android.systemui") return Window::Role::kSystemUi;
   const bool keyboard = type.empty() ? package.find(".inputmethod") != std::string_view::npos
@@ -152,6 +162,14 @@ void Screen::ReadDisplay(pugi::xml_node hierarchy) {
   if (std::min(size_.width, size_.height) < 0 || std::max(size_.width, size_.height) > kMaxSide) {
     throw BadInput(fmt::format("the screen is {}x{} pixels; the most is {} a side", size_.width,
                                size_.height, kMaxSide));
+  }
+
+  // On tablets and newer phones the launcher draws the navigation bar.
+  for (Window& window : windows_) {
+    const pugi::xml_node root = widgets_[window.root].node;
+    if (IsBar(window.bounds, size_) && root.attribute("window-type").value() == kSystemType) {
+      window.role = Window::Role::kSystemUi;
+    }
   }
 
   constexpr int kUsualPhoneDp = 411;

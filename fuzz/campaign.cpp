@@ -31,7 +31,7 @@ std::variant<Trial, Dismissal> Campaign::Next(int lane, const std::optional<Verd
     if (progress.barren_trials == kMaxBarrenTrials) {
       return Dismissal{last->ending == Verdict::Ending::kFault
                            ? "the app fails each time that it starts"
-                           : "the app never comes to the front with a screen that can be read"};
+                           : "the app never shows a screen that troop can act on"};
     }
   }
   auto monkey = std::make_unique<Monkey>(habits_, progress.seeds.Seed());

@@ -24,9 +24,24 @@ bool StaysInTheOpen(const Action& action, const Screen& screen) {
   });
 }
 
+// Whether it may leave the app or raise the keyboard, which the last screen would not show.
+bool MayChangeWindows(const Action& action, const Screen* screen) {
+  if (action.kind == ActionKind::kBack || action.kind == ActionKind::kText) return true;
+  if (action.strokes.empty()) return false;
+  const Widget* widget = WidgetAt(*screen, action.strokes.front().from);
+  return widget != nullptr && widget->editable;
+}
+
 }  // namespace
 
 bool Guard::Admit(const Action& action, const Observation& seen) {
+  if (seen.blind() && needs_sight_) return false;
+  if (!AdmitTouch(action, seen)) return false;
+  needs_sight_ = MayChangeWindows(action, seen.screen);
+  return true;
+}
+
+bool Guard::AdmitTouch(const Action& action, const Observation& seen) {
   if (action.strokes.empty()) return true;
   if (seen.screen == nullptr || !StaysInTheOpen(action, *seen.screen)) return false;
   if (!detects_double_taps_ || action.kind == ActionKind::kText) return true;

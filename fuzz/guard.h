@@ -23,12 +23,14 @@ class Guard {
     Rect widget;  // a second tap elsewhere goes to another widget's gesture detector
   };
 
+  bool AdmitTouch(const Action& action, const Observation& seen);
   void ForgetOldTaps(const Observation& seen);
   bool WouldDoubleTap(Point point, const Observation& seen) const;
   void Remember(const Action& tap, const Observation& seen);
 
   bool detects_double_taps_;
-  std::deque<Tap> taps_;  // oldest first
+  bool needs_sight_ = false;  // no blind action may follow the last
+  std::deque<Tap> taps_;      // oldest first
   std::string activity_;
 };
 

@@ -13,11 +13,11 @@ using namespace std::chrono_literals;
 constexpr Wait kLookAgain{40ms};
 // After this long, a first screen with nothing to act on is no splash screen but a game's canvas.
 constexpr Duration kLongestSplash = 6s;
-constexpr Duration kLongestLaunch = 15s;
+constexpr Duration kLongestDialog = 15s;
 // A crash shows on screen before its report comes. Acting at once would blur the evidence.
 constexpr Duration kCrashReportDelay = 150ms;
 constexpr Duration kBetweenWindows = 500ms;
-constexpr Duration kLongestUnreadable = 30s;
+constexpr Duration kLongestUnreadable = 20s;
 
 bool HasAnythingToDo(const Screen& screen) {
   const Rect open = OpenArea(screen);
@@ -52,13 +52,9 @@ Decision Keeper::InApp(const Observation& seen) {
 }
 
 Decision Keeper::Unseen(const Observation& seen) {
-  const bool may_act = in_app_ && !launching_;
-  if (seen.sight == Sight::kStale) return may_act ? inner_->Next(seen) : Wait{};
-
-  const Duration waited = Waited(seen.now);
-  if (waited > (launching_ ? kLongestLaunch : kLongestUnreadable)) return Done{};
-  // Android reports a frozen app only when input is waiting for it.
-  return may_act && waited > kBetweenWindows ? inner_->Next(seen) : kLookAgain;
+  if (seen.sight == Sight::kStale) return in_app_ ? inner_->Next(seen) : Wait{};
+  if (Waited(seen.now) > kLongestUnreadable) return Done{};
+  return kLookAgain;
 }
 
 Decision Keeper::Answer(const Situation& dialog, const Observation& seen) {
@@ -70,7 +66,7 @@ Decision Keeper::Answer(const Situation& dialog, const Observation& seen) {
   if (reach.empty()) return FindWayBack(seen);
 
   // The guard may refuse this tap for a while, so time tells a stuck dialog, not a count.
-  if (Waited(seen.now) > kLongestLaunch) return Done{};
+  if (Waited(seen.now) > kLongestDialog) return Done{};
   Action tap{.kind = ActionKind::kTap, .strokes = {{reach.centre(), reach.centre()}}};
   Aim(tap, screen, *dialog.answer);
   return tap;

@@ -11,6 +11,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr Duration kLongestIdle = 5s;
+
 constexpr std::array kKeys = {Key::kUp,    Key::kDown,  Key::kLeft,  Key::kRight,     Key::kTab,
                               Key::kSpace, Key::kEnter, Key::kEnter, Key::kBackspace, Key::kMenu};
 
@@ -33,8 +35,13 @@ bool Suits(ActionKind kind, const Widget& widget) {
 Decision Monkey::Next(const Observation& seen) {
   constexpr int kDraws = 32;  // a kind may have nothing to act on here
   for (int draw = 0; draw < kDraws && seen.screen != nullptr; ++draw) {
-    if (auto action = Make(DrawKind(), seen)) return *std::move(action);
+    if (auto action = Make(DrawKind(), seen)) {
+      idle_since_.reset();
+      return *std::move(action);
+    }
   }
+  if (!idle_since_) idle_since_ = seen.now;
+  if (seen.now - *idle_since_ > kLongestIdle) return Done{};
   return Wait{50ms};
 }
 

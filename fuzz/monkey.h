@@ -38,7 +38,8 @@ class Monkey : public Strategy {
 
   Habits habits_;
   Random random_;
-  std::vector<Target> targets_;  // kept for its capacity
+  std::optional<Time> idle_since_;  // while no allowed kind of action has anything to act on
+  std::vector<Target> targets_;     // kept for its capacity
 };
 
 }  // namespace troop

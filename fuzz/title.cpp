@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -15,17 +16,16 @@ namespace {
 std::string Masked(std::string_view message) {
   // Quotes hold data, except where they name the property or method that was missing.
   static const RE2 kName(R"(\b(reading|setting|property|method|field|execute|on) '([^']*)')");
-  static const RE2 kQuoted(R"(".*("|$)|\B'.*('|$))");
-  static const RE2 kAddress(R"(\b[a-z]+://\S+)");
-  static const RE2 kNumber(
-      R"(-?\b(0x[[:xdigit:]]+|[[:xdigit:]]*\d[[:xdigit:]]*([.-][[:xdigit:]]+)*(ms|s)?)\b)");
-  constexpr std::size_t kLongest = 100;
+  static const RE2 kData(
+      R"(".*("|$)|\B'.*('|$)|\b[a-z]+://\S+|)"
+      R"(-?\b(0x[[:xdigit:]]+|[[:xdigit:]]*\d[[:xdigit:]]*([.,-][[:xdigit:]]+)*(ms|s)?)\b)");
+  static const RE2 kTrailingData(R"([\s:…]+$)");  // which may also have been empty
+  constexpr std::size_t kLongest = 120;
 
   std::string line = ValidUtf8(message.substr(0, message.find('\n')));
   RE2::GlobalReplace(&line, kName, R"(\1 `\2`)");
-  RE2::GlobalReplace(&line, kQuoted, "…");
-  RE2::GlobalReplace(&line, kAddress, "URL");
-  RE2::GlobalReplace(&line, kNumber, "N");
+  RE2::GlobalReplace(&line, kData, "…");
+  RE2::Replace(&line, kTrailingData, "");
   return Abridge(line, kLongest);
 }
 
@@ -47,40 +47,72 @@ std::string What(const Fault& fault) {
       if (root.stack.empty()) return "Process died";
       break;
     case FaultKind::kException:
-      // Nearly all of a page's errors are TypeErrors, in functions with minified names.
+      // Nearly all of a page's errors are TypeErrors.
       return Joined(root.type, ": ", Masked(root.message));
     case FaultKind::kJava:
     case FaultKind::kNative:
       break;
   }
-  return Joined(type, ": ", fault.TopAppFrame() ? "" : Masked(root.message));
+  if (type == "OutOfMemoryError" || type == "StackOverflowError") return std::string(type);
+  // These two messages name code, and so tell two bugs in one method apart. Others hold data.
+  const bool telling = type == "NullPointerException" || type == "ClassCastException";
+  return Joined(type, ": ", telling || !fault.TopAppFrame() ? Masked(root.message) : "");
+}
+
+// A recursion overflows at any point of its cycle, so the cycle's first name stands for it.
+std::optional<StackFrame> FirstOfCycle(const std::vector<StackFrame>& stack) {
+  std::map<std::pair<bool, std::string_view>, int> counts;  // the app's own come first
+  for (const StackFrame& frame : stack) ++counts[{!frame.in_app, frame.function}];
+  for (const auto& [name, count] : counts) {
+    if (count > 2) return *std::ranges::find(stack, name.second, &StackFrame::function);
+  }
+  return std::nullopt;
 }
 
 std::optional<StackFrame> Culprit(const Fault& fault) {
-  const std::vector<StackFrame>& stack = fault.causes.back().stack;
+  const Cause& root = fault.causes.back();
+  if (root.type.ends_with("StackOverflowError") || root.message.starts_with("Maximum call stack")) {
+    if (auto frame = FirstOfCycle(root.stack)) return frame;
+  }
   if (fault.kind == FaultKind::kHang) {
-    // A loop is caught at any depth; only the way into it is always the same.
-    const auto entry = std::find_if(stack.rbegin(), stack.rend(), std::mem_fn(&StackFrame::in_app));
-    if (entry != stack.rend()) return *entry;
+    // A loop is caught at any depth and line; only the way into it is always the same.
+    const auto entry =
+        std::find_if(root.stack.rbegin(), root.stack.rend(), std::mem_fn(&StackFrame::in_app));
+    if (entry != root.stack.rend()) return StackFrame{entry->function, entry->file};
   }
   if (auto frame = fault.TopAppFrame()) return frame;
-  if (stack.empty()) return std::nullopt;
-  return stack.front();
+  if (root.stack.empty()) return std::nullopt;
+  return root.stack.front();
 }
 
-std::string Where(const Fault& fault, std::string_view activity) {
+// A position is part of a title only where the code has no name, since each build moves it.
+std::string Where(const Fault& fault) {
+  // Whichever call asked for the last bytes is seldom the one that leaked the rest.
+  if (fault.causes.back().type.ends_with("OutOfMemoryError")) return "";
   const std::optional<StackFrame> frame = Culprit(fault);
-  if (!frame) return fault.kind == FaultKind::kException ? "" : std::string(activity);
-  if (fault.kind == FaultKind::kNative) return Joined(frame->file, " ", frame->function);
-  return frame->function.empty() ? frame->file : frame->function;
+  if (!frame) return fault.kind == FaultKind::kException ? "" : fault.activity;
+
+  if (fault.kind == FaultKind::kNative) {
+    return frame->function.empty() ? fmt::format("{}+{:#x}", frame->file, frame->offset)
+                                   : Joined(frame->file, " ", frame->function);
+  }
+  constexpr std::size_t kLongestMinifiedName = 2;
+  if (frame->function.size() > kLongestMinifiedName) return frame->function;
+  if (frame->line == 0) return Joined(frame->file, " ", frame->function);
+  return fmt::format("{}:{}:{}", frame->file, frame->line, frame->offset);
 }
 
 }  // namespace
 
-std::string TitleOf(const Fault& fault, std::string_view activity) {
-  constexpr std::size_t kLongest = 240;
-  const std::string title = Printable(Joined(What(fault), " in ", Where(fault, activity)));
+std::string TitleOf(const Fault& fault) {
+  constexpr std::size_t kLongest = 280;
+  const std::string title = Printable(Joined(What(fault), " in ", Where(fault)));
   return title.empty() ? "Unnamed fault" : Abridge(title, kLongest);
+}
+
+std::string PlaceTitleOf(Fault fault) {
+  for (Cause& cause : fault.causes) cause.message.clear();
+  return TitleOf(fault);
 }
 
 }  // namespace troop

@@ -9,13 +9,14 @@ namespace {
 constexpr auto kAwkward = std::to_array<std::string_view>({
     "",
     " ",
+    "a",
     "0",
     "-1",
     "3.14",
     "1,5",
     "2147483648",
     "1e309",
-    "null",
+    "NULL",
     "%s%n",
     "'\"\\",
     "<b>&amp;",
@@ -40,7 +41,7 @@ std::string Letters(Random& random, int count) {
 
 std::string RandomText(Random& random) {
   const int roll = random.Between(1, 100);
-  if (roll <= 45) return Letters(random, random.Between(1, 12));
+  if (roll <= 45) return Letters(random, random.Between(4, 12));
   if (roll <= 65) return std::to_string(random.Between(0, 9'999));
   if (roll <= 97) return std::string(random.Pick(kAwkward));
   return Letters(random, random.Between(100, 600));

@@ -23,6 +23,7 @@ Json Describe(const Cause& cause) {
     stack.push_back({{"function", frame.function},
                      {"file", frame.file},
                      {"line", frame.line},
+                     {"offset", frame.offset},
                      {"in_app", frame.in_app}});
   }
   return {{"type", cause.type}, {"message", cause.message}, {"stack", stack}};
@@ -39,7 +40,7 @@ Json Describe(const Finding& finding, const Evidence& evidence) {
           {"time", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
           {"serial", evidence.device.serial},
           {"package", evidence.device.package},
-          {"activity", TextOrNull(evidence.screen ? evidence.screen->activity() : "")},
+          {"activity", TextOrNull(fault.activity)},
           {"process", TextOrNull(fault.process)},
           {"pid", fault.pid},
           {"dropped_frames", evidence.clip.dropped_frames},
@@ -75,6 +76,7 @@ void WriteVideo(const fs::path& folder, const Finding& finding, const Evidence& 
 
 void WriteFinding(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
   const fs::path draft = folder.parent_path() / ("." + folder.filename().string());
+  fs::remove_all(draft);  // what a failed attempt left
   fs::create_directory(draft);
   WriteAtomically(draft / kDescriptionFile, Document(Describe(finding, evidence)));
   WriteAtomically(draft / "trace.jsonl", evidence.trace.JsonLines());

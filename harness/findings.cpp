@@ -22,15 +22,28 @@ Findings::Findings(const RunFolder& folder) : folder_(folder), writer_([this] { 
 
 Findings::~Findings() { Close(); }
 
-std::optional<int> Findings::Count(FaultKind kind, std::string title) {
+std::optional<int> Findings::Count(FaultKind kind, std::string title,
+                                   const std::string& place_title) {
   const std::scoped_lock lock(mutex_);
-  if (findings_.size() >= kMaxTitles && !index_of_title_.contains(title)) {
-    title = fmt::format("Faults with other titles than the first {}", kMaxTitles);
+  if (!index_of_title_.contains(title)) {
+    if (findings_.size() >= kMaxTitles) {
+      title = fmt::format("Faults with other titles than the first {}", kMaxTitles);
+    } else if (int& titles = titles_of_place_[place_title]; titles < kMaxTitlesOfAPlace) {
+      ++titles;
+    } else {
+      title = place_title;
+    }
   }
   const auto [entry, is_new] = index_of_title_.try_emplace(title, findings_.size());
+  const int index = entry->second;
   if (is_new) findings_.push_back({.kind = kind, .title = std::move(title)});
-  ++findings_[entry->second].count;
-  return is_new ? std::optional(entry->second) : std::nullopt;
+  const std::int64_t count = ++findings_[index].count;
+
+  const auto retry = wanted_at_count_.find(index);
+  if (retry == wanted_at_count_.end()) return is_new ? std::optional(index) : std::nullopt;
+  if (count < retry->second) return std::nullopt;
+  wanted_at_count_.erase(retry);
+  return index;
 }
 
 void Findings::Store(int index, Evidence evidence) {
@@ -82,6 +95,9 @@ void Findings::Write(int index, const Evidence& evidence) {
     WriteFinding(folder_.path() / folder, finding, evidence);
   } catch (const std::exception& error) {
     spdlog::error("found \"{}\", but {}", finding.title, error.what());
+    // A later fault may find room on the disk, but a frequent one must not flood the log.
+    const std::scoped_lock lock(mutex_);
+    wanted_at_count_[index] = 2 * findings_[index].count;
     return;
   }
   spdlog::info("found on {}: {}", evidence.device.serial, finding.title);

@@ -17,14 +17,15 @@ namespace troop {
 // A run's findings. Any thread may call, and only Close waits for the disk.
 class Findings {
  public:
-  // Titles past this many are counted together under one, to bound memory and disk.
+  // Titles past these many are counted together under one, to bound memory and disk.
+  static constexpr int kMaxTitlesOfAPlace = 8;
   static constexpr std::size_t kMaxTitles = 500;
 
   explicit Findings(const RunFolder& folder);
   ~Findings();
 
-  // Counts a fault. For a new title, returns the index under which to Store its evidence.
-  std::optional<int> Count(FaultKind kind, std::string title);
+  // Counts a fault. If its title has no evidence yet, returns the index under which to Store some.
+  std::optional<int> Count(FaultKind kind, std::string title, const std::string& place_title);
 
   // Writes the finding's folder in the background, then announces it.
   void Store(int index, Evidence evidence);
@@ -43,6 +44,8 @@ class Findings {
   std::condition_variable changed_;
   std::vector<Finding> findings_;
   std::unordered_map<std::string, int> index_of_title_;
+  std::unordered_map<std::string, int> titles_of_place_;
+  std::unordered_map<int, std::int64_t> wanted_at_count_;  // for each that could not be written
   std::deque<std::pair<int, Evidence>> queue_;
   bool closed_ = false;
   std::thread writer_;

@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <spdlog/spdlog.h>
-
-#include "emulator/error.h"
-#include "fuzz/situation.h"
+#include <fmt/format.h>
 
 namespace troop {
 namespace {
@@ -18,19 +15,11 @@ constexpr int kMaxUnconfirmedInARow = 30;
 constexpr int kMaxRefusals = 16;
 constexpr Wait kAfterRefusals{20ms};
 constexpr Duration kLateFaultWait = 400ms;  // the last action's crash is still on its way
+constexpr Duration kLongestLinger = 15s;
 constexpr Duration kInterruptedDrain = 1500ms;
 
-// Times its own scope by the real clock, since a virtual one stands still while we work.
-class Stopwatch {
- public:
-  Stopwatch(Tally& tally, Stage stage) : tally_(tally), stage_(stage) {}
-  ~Stopwatch() { tally_.Measure(stage_, std::chrono::steady_clock::now() - start_); }
-
- private:
-  Tally& tally_;
-  Stage stage_;
-  Time start_ = std::chrono::steady_clock::now();
-};
+// The real time, since a virtual clock stands still while we work.
+Time RealNow() { return std::chrono::steady_clock::now(); }
 
 }  // namespace
 
@@ -41,6 +30,7 @@ Lane::Lane(int index, int count, Device& device, const Shared& shared,
       shared_(shared),
       on_finish_(std::move(on_finish)),
       pacer_(shared.rate, 1.0 * index / count),
+      lookout_(device.info()),
       guard_(device.info()),
       witness_(device.info(), shared.video, shared.findings) {}
 
@@ -63,9 +53,7 @@ std::optional<Time> Lane::Step(Time now) {
     case Phase::kDraining:
       return Drain(now);
     case Phase::kLingering:
-      if (now < phase_began_ + kLateFaultWait) return phase_began_ + kLateFaultWait;
-      Finish();
-      break;
+      return Linger(now);
     case Phase::kFinished:
       break;
   }
@@ -75,7 +63,11 @@ std::optional<Time> Lane::Step(Time now) {
 std::optional<Time> Lane::BeginTrial(Time now) {
   auto next = interrupted_ ? Dismissal{"interrupted"} : shared_.planner.Next(index_, verdict_);
   if (auto* dismissal = std::get_if<Dismissal>(&next)) {
-    Linger(std::move(dismissal->problem), now);
+    tally_.problem = std::move(dismissal->problem);
+    last_looks_ = 2;  // an app that is not in front at the first may be dying
+    lookout_.Outdate();
+    read_at_ = now + kLateFaultWait;
+    Enter(Phase::kLingering, now);
     return {};
   }
   trial_ = std::get<Trial>(std::move(next));
@@ -95,43 +87,71 @@ std::optional<Time> Lane::Run(Time now) {
     return {};
   }
 
-  const Time next = sent_read_ ? NudgeTime() : read_at_.value_or(pacer_.due());
-  if (now < next) return std::min(next, deadline);
-  if (sent_read_) {
-    // A frozen app blocks the read, but Android reports it only when input is waiting too.
-    sent_read_->nudged = true;
-    ActBlind(now);
-  } else if (read_at_) {
-    Read(now);
-  } else {
-    Decide(now);
+  if (lookout_.reading() || lookout_.outdated()) {
+    const std::optional<Time> wake = Look(now);
+    return wake ? std::min(*wake, deadline) : wake;
   }
+  if (now < pacer_.due()) return std::min(pacer_.due(), deadline);
+  Decide(now);
   return {};
 }
 
-Time Lane::NudgeTime() const {
-  if (sent_read_->nudged) return kNever;
-  return std::max(sent_read_->since + pacer_.read_patience(), pacer_.due());
-}
-
 std::optional<Time> Lane::Drain(Time now) {
-  if (!sent_read_ && !sent_actions_.empty()) Read(now);  // which confirms them
   const Time give_up = interrupted_ ? phase_began_ + kInterruptedDrain : kNever;
-  if (sent_read_ && now < give_up) return give_up;
+  if ((lookout_.reading() || !sent_actions_.empty()) && now < give_up) {
+    read_at_ = now;  // a read confirms the actions before it
+    const std::optional<Time> wake = Look(now);
+    return wake ? std::min(*wake, give_up) : wake;
+  }
   verdict_->elapsed = now - trial_began_;
   Enter(Phase::kIdle, now);
   return {};
 }
 
+// The last actions may yet crash or freeze the app, so it is watched until it shows itself alive.
+std::optional<Time> Lane::Linger(Time now) {
+  const bool watching = !faulted_ && !interrupted_ && last_looks_ > 0;
+  const Time end = phase_began_ + (watching ? kLongestLinger : kLateFaultWait);
+  if (now >= end) {
+    Finish();
+    return {};
+  }
+  const std::optional<Time> wake = watching ? Look(now) : kNever;
+  return wake ? std::min(*wake, end) : wake;
+}
+
+// Reads the screen when that is due, and nudges an app that shows none.
+std::optional<Time> Lane::Look(Time now) {
+  const std::optional<Time> blind_since = lookout_.blind_since();
+  const bool may_nudge = blind_since && blind_since != nudged_for_ && !faulted_;
+  const Time nudge_at = may_nudge ? *blind_since + pacer_.read_patience() : kNever;
+  const Time read_at = lookout_.reading() ? kNever : read_at_;
+  if (now >= read_at) {
+    lookout_.BeginRead(std::max(now, gestures_end_));
+    device_.Read(++last_ticket_);
+  } else if (now >= nudge_at) {
+    // Android reports a frozen app only when input is waiting for it. This key does nothing else.
+    nudged_for_ = blind_since;
+    Send({.kind = ActionKind::kKey, .key = Key::kShift}, {.now = now}, /*budgeted=*/false);
+  } else {
+    return std::min(read_at, nudge_at);
+  }
+  return {};
+}
+
 void Lane::Decide(Time now) {
-  const Observation seen{screen_.get(), sight_, now};
-  Decision decision = Choose(seen);
-  if (const auto* action = std::get_if<Action>(&decision)) {
+  const Observation seen = lookout_.Observe(now);
+  const Decision decision = Choose(seen);
+  if (std::holds_alternative<Action>(decision)) {
     // Blind actions go between this one and the read, so that the next one is fresh again.
-    bool more = Perform(*action, seen);
-    while (more && pacer_.OwesBlindAction(now)) more = ActBlind(now);
-    read_at_ = std::max(now, pacer_.read_due());
+    bool more = Act(decision, seen);
+    const Observation stale = lookout_.Observe(now);
+    while (more && pacer_.OwesBlindAction(now) && sent_actions_.size() < kMaxUnconfirmed) {
+      more = Act(Choose(stale), stale);
+    }
+    read_at_ = pacer_.read_due();
   } else if (const auto* wait = std::get_if<Wait>(&decision)) {
+    lookout_.Outdate();
     read_at_ = now + wait->duration;
     tally_.wait_time += wait->duration;
   } else if (const auto* kind = std::get_if<ResetKind>(&decision)) {
@@ -142,45 +162,53 @@ void Lane::Decide(Time now) {
 }
 
 Decision Lane::Choose(const Observation& seen) {
-  const Stopwatch stopwatch(tally_, Stage::kChoose);
-  for (int refusals = 0; refusals < kMaxRefusals; ++refusals) {
-    Decision decision = trial_.strategy->Next(seen);
+  const Time start = RealNow();
+  const auto refused = [&](const Decision& decision) {
     const auto* action = std::get_if<Action>(&decision);
-    if (action == nullptr || guard_.Admit(*action, seen)) return decision;
+    return action != nullptr && !guard_.Admit(*action, seen);
+  };
+  Decision decision = trial_.strategy->Next(seen);
+  for (int refusals = 1; refused(decision); ++refusals) {
+    decision = refusals < kMaxRefusals ? trial_.strategy->Next(seen) : kAfterRefusals;
   }
-  return kAfterRefusals;
+  tally_.Measure(Stage::kChoose, RealNow() - start);
+  return decision;
 }
 
-bool Lane::ActBlind(Time now) {
-  if (sent_actions_.size() >= kMaxUnconfirmed || screen_ == nullptr) return false;
-  const Observation seen{screen_.get(), Sight::kStale, now};
-  const Decision decision = Choose(seen);
+bool Lane::Act(const Decision& decision, const Observation& seen) {
   const auto* action = std::get_if<Action>(&decision);
-  return action != nullptr && Perform(*action, seen);
+  if (action == nullptr || !trial_.actions->Take()) return false;
+  pacer_.CountAction(seen.now);
+  Send(*action, seen, /*budgeted=*/true);
+  return true;
 }
 
-bool Lane::Perform(const Action& action, const Observation& seen) {
-  if (!trial_.actions->Take()) return false;
+void Lane::Send(const Action& action, const Observation& seen, bool budgeted) {
   gestures_end_ = std::max(gestures_end_, seen.now) + action.duration;
   tally_.gesture_time += action.duration;
-  pacer_.CountAction(seen.now);
-  if (sent_read_) sent_read_->overtaken = true;
-
+  lookout_.Outdate();
   // The frame is marked first, while it still shows what the action is aimed at.
   sent_actions_.push_back({.ticket = ++last_ticket_,
                            .step = witness_.SeeAction(action, seen),
                            .kind = action.kind,
                            .fresh = seen.sight == Sight::kFresh,
-                           .in_app = in_app_,
+                           .in_app = budgeted && lookout_.in_app(),
+                           .budgeted = budgeted,
                            .gesture_end = gestures_end_});
   device_.Perform(last_ticket_, action);
-  return true;
 }
 
-void Lane::Read(Time now) {
-  read_at_.reset();
-  sent_read_ = SentRead{.since = std::max(now, gestures_end_)};
-  device_.Read(++last_ticket_);
+void Lane::Settle(const SentAction& sent, bool confirmed) {
+  unconfirmed_in_a_row_ = confirmed ? 0 : unconfirmed_in_a_row_ + 1;
+  if (confirmed) {
+    verdict_->actions += sent.in_app ? 1 : 0;
+    ++tally_.actions.at(static_cast<int>(sent.kind));
+    tally_.fresh += sent.fresh ? 1 : 0;
+  } else {
+    ++tally_.unconfirmed;
+    if (sent.budgeted) trial_.actions->Return();
+    witness_.trace().MarkLost(sent.step);
+  }
 }
 
 void Lane::Reset(ResetKind kind, Time now) {
@@ -194,14 +222,8 @@ void Lane::EndTrial(Verdict::Ending ending, Time now) {
   Enter(Phase::kDraining, now);
 }
 
-void Lane::Linger(std::string problem, Time now) {
-  tally_.problem = std::move(problem);
-  Enter(Phase::kLingering, now);
-}
-
 void Lane::Finish() {
-  for (std::size_t lost = 0; lost < sent_actions_.size(); ++lost) trial_.actions->Return();
-  tally_.unconfirmed += std::ssize(sent_actions_);
+  for (const SentAction& sent : sent_actions_) Settle(sent, false);
   phase_ = Phase::kFinished;
   tally_.finished = true;
   on_finish_();
@@ -220,18 +242,8 @@ void Lane::Receive(DeviceEvent event, Time now) {
 void Lane::On(ActionDone done, Time now) {
   const auto sent = std::ranges::find(sent_actions_, done.ticket, &SentAction::ticket);
   if (sent == sent_actions_.end()) return;
-  if (done.confirmed) {
-    unconfirmed_in_a_row_ = 0;
-    verdict_->actions += sent->in_app ? 1 : 0;
-    ++tally_.actions.at(static_cast<int>(sent->kind));
-    tally_.fresh += sent->fresh ? 1 : 0;
-    tally_.Measure(Stage::kConfirm, now - sent->gesture_end);
-  } else {
-    ++unconfirmed_in_a_row_;
-    ++tally_.unconfirmed;
-    trial_.actions->Return();
-    witness_.trace().MarkLost(sent->step);
-  }
+  Settle(*sent, done.confirmed);
+  if (done.confirmed) tally_.Measure(Stage::kConfirm, now - sent->gesture_end);
   sent_actions_.erase(sent);
   if (unconfirmed_in_a_row_ == kMaxUnconfirmedInARow) {
     On(DeviceLost{fmt::format("none of the last {} actions arrived", kMaxUnconfirmedInARow)}, now);
@@ -239,36 +251,22 @@ void Lane::On(ActionDone done, Time now) {
 }
 
 void Lane::On(ScreenRead read, Time now) {
-  if (!sent_read_) return;
-  const SentRead sent = *std::exchange(sent_read_, std::nullopt);
-  if (read.status == ScreenRead::Status::kChanged) Parse(std::move(read.xml));
+  const Time start = RealNow();
+  const bool changed = read.status == ScreenRead::Status::kChanged;
+  const std::optional<Duration> took = lookout_.EndRead(std::move(read), now);
+  if (took) {
+    pacer_.CountRead(*took);
+    tally_.Measure(Stage::kRead, *took);
+  }
+  if (took && lookout_.in_app()) {
+    if (changed) shared_.coverage.Visit(*lookout_.screen());
+    witness_.SeeApp(lookout_.screen());
+  }
+  if (changed) tally_.Measure(Stage::kParse, RealNow() - start);
 
-  if (read.status == ScreenRead::Status::kUnavailable || screen_ == nullptr) {
-    sight_ = Sight::kUnreadable;
-  } else {
-    sight_ = read.settled ? Sight::kFresh : Sight::kUnsettled;
-    pacer_.CountRead(now - sent.since);
-    tally_.Measure(Stage::kRead, now - sent.since);
-  }
-  if (sent.overtaken) read_at_ = now;
-}
-
-void Lane::Parse(std::string xml) {
-  const Stopwatch stopwatch(tally_, Stage::kParse);
-  try {
-    screen_ = std::make_shared<const Screen>(std::move(xml));
-  } catch (const BadInput& error) {
-    screen_.reset();
-    if (!std::exchange(warned_of_screen_, true)) {
-      spdlog::warn("{}: {}", device_.info().serial, error.what());
-    }
-    return;
-  }
-  in_app_ = SituationOf(*screen_, device_.info().package).kind == Situation::Kind::kInApp;
-  if (in_app_) {
-    shared_.coverage.Visit(*screen_);
-    witness_.SeeApp(screen_);
-  }
+  if (phase_ != Phase::kLingering) return;
+  if (took) last_looks_ = lookout_.in_app() ? 0 : last_looks_ - 1;
+  read_at_ = now + kLateFaultWait;
 }
 
 void Lane::On(ResetDone done, Time now) {
@@ -280,6 +278,8 @@ void Lane::On(ResetDone done, Time now) {
   } else {
     tally_.Measure(Stage::kReset, now - phase_began_);
   }
+  lookout_.Outdate();
+  lookout_.ExpectLaunch();
   read_at_ = now;
   Enter(Phase::kRunning, now);
 }

@@ -2,13 +2,13 @@
 
 #include <atomic>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <vector>
 
 #include "coverage/coverage.h"
 #include "fuzz/guard.h"
 #include "fuzz/planner.h"
+#include "harness/lookout.h"
 #include "harness/pacer.h"
 #include "harness/scheduler.h"
 #include "harness/tally.h"
@@ -52,13 +52,8 @@ class Lane : public Actor {
     ActionKind kind;
     bool fresh;
     bool in_app;
+    bool budgeted;
     Time gesture_end;
-  };
-
-  struct SentRead {
-    Time since;              // once the gestures before it have ended
-    bool overtaken = false;  // an action followed it
-    bool nudged = false;
   };
 
   // Each returns when to come back, or nothing if there is more to do at once.
@@ -66,16 +61,16 @@ class Lane : public Actor {
   std::optional<Time> BeginTrial(Time now);
   std::optional<Time> Run(Time now);
   std::optional<Time> Drain(Time now);
+  std::optional<Time> Linger(Time now);
+  std::optional<Time> Look(Time now);
 
-  Time NudgeTime() const;
   void Decide(Time now);
   Decision Choose(const Observation& seen);
-  bool ActBlind(Time now);
-  bool Perform(const Action& action, const Observation& seen);
-  void Read(Time now);
+  bool Act(const Decision& decision, const Observation& seen);
+  void Send(const Action& action, const Observation& seen, bool budgeted);
+  void Settle(const SentAction& sent, bool confirmed);
   void Reset(ResetKind kind, Time now);
   void EndTrial(Verdict::Ending ending, Time now);
-  void Linger(std::string problem, Time now);
   void Finish();
   void Enter(Phase phase, Time now);
 
@@ -84,7 +79,6 @@ class Lane : public Actor {
   void On(ResetDone done, Time now);
   void On(Fault fault, Time now);
   void On(DeviceLost lost, Time now);
-  void Parse(std::string xml);
 
   const int index_;
   Device& device_;
@@ -93,6 +87,7 @@ class Lane : public Actor {
   std::atomic<bool> interrupted_ = false;
 
   Pacer pacer_;
+  Lookout lookout_;
   Guard guard_;
   Witness witness_;
   Tally tally_;
@@ -108,15 +103,12 @@ class Lane : public Actor {
 
   Ticket last_ticket_ = 0;
   std::vector<SentAction> sent_actions_;
-  std::optional<SentRead> sent_read_;
   Time gestures_end_;
   int unconfirmed_in_a_row_ = 0;
 
-  std::shared_ptr<const Screen> screen_;
-  bool in_app_ = false;
-  Sight sight_ = Sight::kUnreadable;
-  std::optional<Time> read_at_;  // set while the strategy must not be asked before another read
-  bool warned_of_screen_ = false;
+  Time read_at_;  // when to read an outdated screen
+  std::optional<Time> nudged_for_;
+  int last_looks_ = 0;
 };
 
 }  // namespace troop

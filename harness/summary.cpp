@@ -81,6 +81,7 @@ std::vector<std::string> Summary::Problems() const {
   if (finished && problems.empty() && (total.actions == 0 || states == 0)) {
     problems.emplace_back("no action reached the app");
   }
+  if (!write_error.empty()) problems.push_back(write_error);
   return problems;
 }
 

@@ -62,10 +62,13 @@ struct Summary {
   double setup_cpu_seconds = 0;  // until the first device was ready
   std::int64_t peak_rss_bytes = 0;
   bool finished = false;
+  std::string write_error;  // why this summary is not on disk
 
   // Why the work that was asked for was not all done, each with the devices that it befell.
   std::vector<std::string> Problems() const;
   ExitStatus Status() const;
+
+  bool began() const { return devices_ready > 0 || !findings.empty(); }
 };
 
 // Fills in what the lanes did, in a summary that does not have it yet.

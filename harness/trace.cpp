@@ -1,5 +1,7 @@
 #include "harness/trace.h"
 
+#include <algorithm>
+
 #include "harness/json.h"
 
 namespace troop {
@@ -52,6 +54,16 @@ const Trace::Step* Trace::Find(std::uint64_t number) const {
     if (step != nullptr && step->number == number) return step;
   }
   return nullptr;
+}
+
+std::vector<const Action*> Trace::Typing() const {
+  std::vector<const Action*> typing;
+  for (const Entry& entry : entries_) {
+    const Step* step = std::get_if<Step>(&entry.what);
+    if (step != nullptr && step->action.kind == ActionKind::kText) typing.push_back(&step->action);
+  }
+  std::ranges::sort(typing, std::greater(), [](const Action* each) { return each->text.size(); });
+  return typing;
 }
 
 std::string Trace::JsonLines() const {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "fuzz/strategy.h"
 
@@ -30,6 +31,7 @@ class Trace {
   void EndReset(ResetKind used);
 
   const Step* Find(std::uint64_t number) const;
+  std::vector<const Action*> Typing() const;  // its text actions, the longest text first
   std::uint64_t next_number() const { return next_number_; }
 
   // A header line, then a line for each action and reset.

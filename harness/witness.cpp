@@ -1,8 +1,33 @@
 #include "harness/witness.h"
 
+#include <algorithm>
+
 #include "fuzz/title.h"
 
 namespace troop {
+namespace {
+
+// Shorter text could be any word of a message.
+constexpr std::size_t kShortestTellingText = 4;
+
+void Blank(std::string& text, const std::string& typed) {
+  constexpr std::string_view kBlank = "…";
+  for (auto at = text.find(typed); at != text.npos; at = text.find(typed, at + kBlank.size())) {
+    text.replace(at, typed.size(), kBlank);
+  }
+}
+
+// An app's messages may repeat what was typed into it.
+void BlankTyped(Fault& fault, const Trace& trace, bool secrets_only) {
+  for (const Action* typing : trace.Typing()) {
+    if (typing->text.size() < kShortestTellingText || (secrets_only && !typing->secret)) continue;
+    for (Cause& cause : fault.causes) Blank(cause.message, typing->text);
+    Blank(fault.report, typing->text);
+    Blank(fault.log, typing->text);
+  }
+}
+
+}  // namespace
 
 Witness::Witness(DeviceInfo device, const std::optional<Backtrack::Limits>& video,
                  Findings& findings)
@@ -17,10 +42,13 @@ std::uint64_t Witness::SeeAction(Action action, const Observation& seen) {
 }
 
 bool Witness::SeeFault(Fault fault) {
-  const std::optional<int> index =
-      findings_.Count(fault.kind, TitleOf(fault, app_screen_ ? app_screen_->activity() : ""));
+  if (fault.activity.empty() && app_screen_) fault.activity = app_screen_->activity();
+  Fault gist{.kind = fault.kind, .activity = fault.activity, .causes = fault.causes};
+  BlankTyped(gist, trace_, /*secrets_only=*/false);
+  const std::optional<int> index = findings_.Count(fault.kind, TitleOf(gist), PlaceTitleOf(gist));
   if (!index) return false;
 
+  BlankTyped(fault, trace_, /*secrets_only=*/true);
   Evidence evidence{
       .fault = std::move(fault), .device = device_, .trace = trace_, .screen = app_screen_};
   auto store = [&findings = findings_, index, evidence = std::move(evidence)](Clip clip) mutable {

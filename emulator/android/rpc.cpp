@@ -21,6 +21,9 @@
 namespace troop::android {
 namespace {
 
+// gRPC's queue orders an operation's start before its end. This shows that to ThreadSanitizer.
+std::atomic<unsigned> operations_begun;
+
 std::shared_ptr<grpc::Channel> Connect(int port) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);  // a proxy would see the token
@@ -65,11 +68,9 @@ class RpcCall::Impl : public std::enable_shared_from_this<Impl> {
   struct Operation {
     void (Impl::*then)(bool ok);
     std::shared_ptr<Impl> call;
-    // The queue orders Begin before Complete. This flag shows that order to ThreadSanitizer.
-    std::atomic<bool> pending = false;
 
     void Complete(bool ok) {
-      pending.exchange(false);
+      operations_begun.load();
       const std::shared_ptr<Impl> alive = std::move(call);
       const std::scoped_lock lock(alive->mutex_);
       if (!alive->cancelled_) (*alive.*then)(ok);
@@ -112,7 +113,7 @@ class RpcCall::Impl : public std::enable_shared_from_this<Impl> {
 
   void* Begin(Operation& operation) {
     operation.call = shared_from_this();
-    operation.pending = true;
+    ++operations_begun;
     return &operation;
   }
 

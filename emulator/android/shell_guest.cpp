@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include <absl/strings/ascii.h>
+#include <fmt/format.h>
 #include <pugixml.hpp>
 
 #include "emulator/android/display.h"
@@ -41,6 +42,23 @@ void Annotate(const Adb& adb, pugi::xml_node hierarchy) {
   const std::string activities = adb.Shell({"dumpsys", "activity", "activities"}).output;
   if (const auto activity = ParseResumedActivity(activities)) set("activity", activity->c_str());
   if (const auto locked = ParseLocked(activities)) set("locked", *locked);
+}
+
+// A dump has the active window alone, so these stand in for the others, a little larger than most.
+void AddUnlistedWindows(const Adb& adb, pugi::xml_node hierarchy) {
+  const int width = hierarchy.attribute("width").as_int();
+  const int height = hierarchy.attribute("height").as_int();
+  const auto cover_from = [&](int top, const char* package) {
+    pugi::xml_node window = hierarchy.append_child("node");
+    window.append_attribute("package") = package;
+    window.append_attribute("bounds") = fmt::format("[0,{}][{},{}]", top, width, height).c_str();
+  };
+  if (ParseKeyboardShown(adb.Shell({"dumpsys", "input_method"}).output)) {
+    cover_from(height > width ? height / 2 : height / 3, "com.android.inputmethod");
+  }
+  constexpr int kNavigationBarDp = 48;
+  const int density = hierarchy.attribute("density").as_int();
+  cover_from(height - kNavigationBarDp * density / 160, "com.android.systemui");
 }
 
 }  // namespace
@@ -91,6 +109,7 @@ ScreenRead ShellGuest::Dump() {
 
   pugi::xml_node hierarchy = document.child("hierarchy");
   Annotate(adb_, hierarchy);
+  AddUnlistedWindows(adb_, hierarchy);
   hierarchy.append_attribute("awake") = awake;
 
   longest_field_ = 0;

@@ -47,6 +47,10 @@ std::optional<bool> ParseAwake(const std::string& output) {
   return state == "Awake" || state == "true";
 }
 
+bool ParseKeyboardShown(const std::string& output) {
+  return output.find("mInputShown=true") != std::string::npos;
+}
+
 std::optional<bool> ParseLocked(const std::string& output) {
   static const RE2 kState(R"(\b(?:m|is)KeyguardShowing=(\w+))");
   const auto state = Find(output, kState);

@@ -18,6 +18,9 @@ std::optional<std::string> ParseResumedActivity(const std::string& output);
 // From `dumpsys power`, or the window policy's part of another dump.
 std::optional<bool> ParseAwake(const std::string& output);
 
+// `dumpsys input_method`
+bool ParseKeyboardShown(const std::string& output);
+
 // From `dumpsys activity activities`.
 std::optional<bool> ParseLocked(const std::string& output);
 

@@ -105,7 +105,8 @@ StackFrame FaultWatch::Locate(std::string_view function, std::string_view url,
   return {.function = Abridge(function, kMaxLine),
           .file = address.ends_with('/') ? "(index)" : address.substr(address.rfind('/') + 1),
           .line = position["lineNumber"].number() + 1,
-          .in_app = page_.app.Owns(url)};
+          .in_app = page_.app.Owns(url),
+          .offset = position["columnNumber"].number() + 1U};
 }
 
 void FaultWatch::ReportException(Json details) {

@@ -37,6 +37,8 @@ KeySpelling Spell(Key key) {
       return named(8);
     case Key::kEscape:
       return named(27);
+    case Key::kShift:
+      return {"Shift", "ShiftLeft", 16, ""};
     case Key::kSpace:
       return {" ", "Space", 32, " "};
     case Key::kEnter:

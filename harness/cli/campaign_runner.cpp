@@ -87,7 +87,7 @@ class CampaignRunner {
     summary.findings = findings_.List();
     summary.finished = true;
     AddUsage(summary);
-    WriteAtomically(folder_.summary(), SummaryJson(summary));
+    summary.write_error = Save(summary);
     return summary;
   }
 
@@ -140,10 +140,17 @@ class CampaignRunner {
     if (now < next_save_ && stored == findings_saved_) return;
     next_save_ = now + kSaveEvery;
     findings_saved_ = stored;
+    // The disk may have room again by the end.
+    if (const std::string error = Save(summary); !error.empty()) spdlog::warn("{}", error);
+  }
+
+  // Returns the error, if any: the findings still decide the exit status.
+  std::string Save(const Summary& summary) const {
     try {
       WriteAtomically(folder_.summary(), SummaryJson(summary));
+      return "";
     } catch (const std::system_error& error) {
-      spdlog::warn("{}", error.what());  // the disk may have room again by the end
+      return error.what();
     }
   }
 
@@ -172,7 +179,7 @@ Summary RunCampaign(const CampaignOptions& options, const RunFolder& folder) {
   }
   Summary summary = runner->Run();
   for (const std::string& problem : summary.Problems()) spdlog::error("{}", problem);
-  if (summary.devices_ready == 0 && summary.findings.empty()) folder.Abandon();
+  if (!summary.began()) folder.Abandon();
   return summary;
 }
 

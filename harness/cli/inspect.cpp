@@ -66,7 +66,7 @@ Json Describe(const android::LoggedFault& logged) {
                {"root_cause", TextOrNull(native ? "" : fault.causes.back().type)},
                {"top_app_frame", TextOrNull(top_app_frame)}};
   if (fault.kind == FaultKind::kAnr) json["reason"] = fault.causes.front().message;
-  json["title"] = TitleOf(fault, "");
+  json["title"] = TitleOf(fault);
   return json;
 }
 
@@ -108,7 +108,7 @@ ExitStatus InspectLog(const std::filesystem::path& file, bool json) {
   for (const auto& [fault, line] : faults) {
     fmt::print("line {}: {} (pid {}): {}\n", line,
                fault.process.empty() ? "unnamed process" : Printable(fault.process), fault.pid,
-               TitleOf(fault, ""));
+               TitleOf(fault));
   }
   return ExitStatus::kClean;
 }

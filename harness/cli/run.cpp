@@ -21,7 +21,7 @@ void PrintResults(const Summary& summary, const RunFolder& folder) {
                finding.folder.empty() ? "(could not be stored)"
                                       : (exists(video) ? video : stored).string());
   }
-  fmt::print("\nSummary: {}\n", folder.summary().string());
+  if (summary.write_error.empty()) fmt::print("\nSummary: {}\n", folder.summary().string());
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ ExitStatus Run(CampaignOptions options) {
   if (!options.seconds && !options.actions) options.seconds = kDefaultSeconds;
   const RunFolder folder(options.output);
   const Summary summary = RunCampaign(options, folder);
-  if (exists(folder.summary())) PrintResults(summary, folder);
+  if (summary.began()) PrintResults(summary, folder);
   return summary.Status();
 }
 

@@ -103,6 +103,24 @@ TEST(Guard, RefusesTheStatusBarTheKeyboardAndEdgeSwipes) {
   EXPECT_TRUE(guard.Admit(TapAt({2, 30}), seen));
 }
 
+TEST(Guard, AllowsNothingBlindAfterWhatMayChangeTheWindows) {
+  const Screen screen(Form());
+  for (const Action& first :
+       {Action{.kind = ActionKind::kBack}, TapAt({10, 420}), TapAt({10, 30})}) {
+    Guard guard({});
+    ASSERT_TRUE(guard.Admit(first, {&screen, Sight::kFresh}));
+    const bool harmless = first.strokes == TapAt({10, 30}).strokes;
+    EXPECT_EQ(guard.Admit(TapAt({390, 350}), {&screen, Sight::kStale}), harmless);
+    EXPECT_TRUE(guard.Admit(TapAt({390, 200}), {&screen, Sight::kFresh}));
+  }
+}
+
+TEST(Guard, RefusesANavigationBarThatTheLauncherDraws) {
+  const Screen screen(
+      Hierarchy(WindowOf(kApp, kDisplay) + WindowOf("launcher", {0, 750, 400, 800}, "", "system")));
+  EXPECT_FALSE(Guard({}).Admit(TapAt({200, 770}), {&screen, Sight::kFresh}));
+}
+
 TEST(Guard, RefusesAnAccidentalDoubleTap) {
   const Screen screen(Hierarchy(
       WindowOf(kApp, kDisplay, Button("a", {0, 100, 400, 150}) + Button("b", {0, 150, 400, 200}))));

@@ -132,7 +132,78 @@ TEST_F(FleetTest, AFrozenAppIsNudgedOnceAndDelaysNoOther) {
   }};
   const Summary summary = Fuzz({freezing, {}}, {.time = 1min});
   EXPECT_EQ(record(0).actions.size(), 11);
+  EXPECT_EQ(record(0).actions.back().key, Key::kShift);
   EXPECT_NEAR(summary.devices[1].rate(), 20, 0.5);
+}
+
+// As Android does, it reports the hang only once input is waiting.
+Script HangingAfter(int actions) {
+  const auto hang = [=](int count, FakeDevice& device) {
+    if (count == actions) device.Freeze(10s);
+    if (count == actions + 1) device.Emit(Crash("Main.sync", FaultKind::kAnr));
+  };
+  return {.after_action = hang, .after_reset = [=](int, FakeDevice& device) {
+            if (actions == 0) hang(0, device);
+          }};
+}
+
+TEST_F(FleetTest, FindsAHangAtLaunchOrAtTheVeryEnd) {
+  EXPECT_EQ(Fuzz({HangingAfter(0)}, {.actions = 5}).findings.size(), 1);
+  EXPECT_EQ(Fuzz({HangingAfter(5)}, {.actions = 5}).findings.size(), 1);
+  const std::int64_t last = Fuzz({{}}, {.time = 1s}).total.actions;
+  EXPECT_EQ(Fuzz({HangingAfter(last)}, {.time = 1s}).findings.size(), 1);
+}
+
+TEST_F(FleetTest, EndsWhenNoAllowedActionHasATarget) {
+  const Script fieldless{.screen = Hierarchy(WindowOf(kApp, kDisplay, Button("a", kDisplay)))};
+  Campaign::Options typing{.actions = 5};
+  typing.habits.weights = {};
+  typing.habits.weights.at(static_cast<int>(ActionKind::kText)) = 1;
+  EXPECT_EQ(Fuzz({fieldless}, typing).Status(), ExitStatus::kIncomplete);
+}
+
+TEST_F(FleetTest, KeepsTypedTextOutOfTitlesAndPasswordsOutOfFiles) {
+  std::string password;
+  const Script echoing{.after_action = [&](int, FakeDevice& device) {
+    const Action& action = record().actions.back();
+    if (action.text.size() < 4) return;
+    if (password.empty()) password = action.text;
+    Fault fault = Crash("signIn", FaultKind::kException);
+    fault.causes[0].message = fault.report = fault.log = "Bad password " + action.text + " again";
+    device.Emit(fault);
+  }};
+  const Summary summary = Fuzz({echoing}, {.actions = 2'000});
+  ASSERT_EQ(summary.findings.size(), 1);
+  EXPECT_EQ(summary.findings[0].title, "Oops: Bad password … again in signIn");
+  for (const char* file : {"finding.json", "log.txt", "trace.jsonl", "screen.xml"}) {
+    EXPECT_EQ(Stored(summary.findings[0], file).find(password), std::string::npos) << file;
+  }
+}
+
+TEST_F(FleetTest, BoundsTheTitlesOfOnePlaceInTheCode) {
+  const Script babbling{.after_action = [](int count, FakeDevice& device) {
+    Fault fault = Crash("save", FaultKind::kException);
+    fault.causes[0].message = std::string(count, 'z');
+    device.Emit(fault);
+  }};
+  const Summary summary = Fuzz({babbling}, {.actions = 50});
+  ASSERT_EQ(summary.findings.size(), Findings::kMaxTitlesOfAPlace + 1);
+  EXPECT_EQ(summary.findings.back().title, "Oops in save");
+}
+
+TEST(Findings, AskForEvidenceAgainAfterAFailedWrite) {
+  const ScratchFolder scratch;
+  const RunFolder folder(scratch.path());
+  Findings findings(folder);
+  const auto count = [&] { return findings.Count(FaultKind::kJava, "title", "place"); };
+  remove(folder.path() / "findings");
+  findings.Store(count().value(), {.fault = Crash("a")});
+  std::optional<int> again;
+  while (!(again = count())) std::this_thread::yield();
+  create_directory(folder.path() / "findings");
+  findings.Store(*again, {.fault = Crash("a")});
+  findings.Close();
+  EXPECT_TRUE(exists(folder.path() / findings.List().at(0).folder / "finding.json"));
 }
 
 TEST_F(FleetTest, StoresACrashOnceAndCountsItsRepeats) {

@@ -39,8 +39,8 @@ std::optional<AppProcesses::Death> AppProcesses::Add(const LogEntry& entry) {
     if (!text.Skip("Kill") || !text.SkipPast("'")) return std::nullopt;
     const std::string_view name = text.Until("' (");
     Excuse(text.Number(), name);
-  } else if (entry.tag == "wm_set_resumed_activity") {  // package/class
-    activity_in_front_ = ValuesAfterUser(entry).Until("/") == package_;
+  } else if (entry.tag == "wm_set_resumed_activity" || entry.tag == "am_set_resumed_activity") {
+    AddResume(ValuesAfterUser(entry));
   }
   return std::nullopt;
 }
@@ -89,6 +89,14 @@ void AppProcesses::AddStart(Cursor values, LogTime time) {
   Process& process = FindOrAdd(pid, name);
   process.kill_expected = time < last_kill_ ? last_kill_ : std::nullopt;
   process.excused |= IsIsolated(uid);
+}
+
+// package/class,reason
+void AppProcesses::AddResume(Cursor values) {
+  activity_in_front_ = values.Until("/") == package_;
+  if (!activity_in_front_) return;
+  const std::string_view name = values.Until(",");
+  last_activity_ = (package_ + '/').append(name.starts_with('.') ? package_ : "").append(name);
 }
 
 // pid,process[,oom_adj,state]

@@ -38,6 +38,9 @@ class AppProcesses {
   // Whether its end has been told, or is the doing of troop or the system.
   bool IsEndExplained(int pid) const;
 
+  // `package/full.Class` of the package's activity that was resumed last; empty if none was seen.
+  const std::string& last_activity() const { return last_activity_; }
+
  private:
   struct Process {
     int pid = 0;
@@ -49,6 +52,7 @@ class AppProcesses {
   };
 
   void AddStart(Cursor values, LogTime time);
+  void AddResume(Cursor values);
   std::optional<Death> AddDeath(Cursor values, LogTime time);
   void Excuse(std::optional<int> pid, std::string_view name);
   bool IsOurs(std::string_view name) const;
@@ -60,6 +64,7 @@ class AppProcesses {
   std::optional<LogTime> first_kill_;
   std::optional<LogTime> last_kill_;
   bool activity_in_front_ = true;
+  std::string last_activity_;
 };
 
 }  // namespace troop::android

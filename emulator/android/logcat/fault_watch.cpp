@@ -155,6 +155,7 @@ class FaultWatch::Impl {
       const auto other = std::ranges::find_if(pending_, [&](auto& each) { return !IsFault(each); });
       pending_.erase(other == pending_.end() ? pending_.end() - 1 : other);
     }
+    report->activity = processes_.last_activity();
     return pending_.emplace_back(Pending{std::move(report), now, now + kLongestWait});
   }
 

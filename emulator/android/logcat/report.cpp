@@ -33,8 +33,11 @@ std::vector<Cause> ParseCauses(const Fault& fault) {
 }  // namespace
 
 Fault Report::ToFault() const {
-  Fault fault{
-      .kind = kind, .process = ValidUtf8(process), .pid = pid, .report = ValidUtf8(signal + body)};
+  Fault fault{.kind = kind,
+              .process = ValidUtf8(process),
+              .pid = pid,
+              .activity = ValidUtf8(activity),
+              .report = ValidUtf8(signal + body)};
   fault.causes = ParseCauses(fault);
   if (Cause& cause = fault.causes.front(); cause.type.empty() && cause.message.empty()) {
     cause.type = ValidUtf8(summary.type);

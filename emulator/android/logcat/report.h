@@ -14,6 +14,7 @@ struct Report {
   std::string process;
   bool process_may_be_cut = false;  // the kernel keeps the last 15 characters of an app's name
   LogTime time{};
+  std::string activity;  // in front when it began; only a live log tells
 
   // Up to three parts tell of it. Each is empty until it comes.
   std::string signal;  // the `Fatal signal` line

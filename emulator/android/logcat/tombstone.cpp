@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <utility>
 
 #include "emulator/android/logcat/cursor.h"
@@ -23,7 +24,9 @@ bool IsAppCode(std::string_view path, std::string_view process) {
 StackFrame ParseFrame(std::string_view line, std::string_view process) {
   Cursor text(Cursor(line).Until(" (BuildId: "));
   text.SkipPast(" pc ");
-  text.Word();
+  const std::string_view pc = text.Word();
+  std::uint64_t offset = 0;
+  std::from_chars(pc.begin(), pc.end(), offset, 16);
   const std::string_view path = text.SkipSpaces().Until(" (");
   while (text.Skip("offset 0x") || text.Skip("deleted)")) text.Until(" (");
   std::string_view symbol = text.rest();
@@ -34,7 +37,8 @@ StackFrame ParseFrame(std::string_view line, std::string_view process) {
   // A library that is loaded straight from its package is `base.apk!libname.so`.
   return {.function = std::string(symbol),
           .file = std::string(path.substr(path.find_last_of("/!") + 1)),
-          .in_app = IsAppCode(path, process)};
+          .in_app = IsAppCode(path, process),
+          .offset = offset};
 }
 
 }  // namespace

@@ -56,6 +56,11 @@ std::string Power(Phone& phone) {
       phone.display().awake() ? "Awake" : "Asleep");
 }
 
+std::string InputMethod(Phone& phone) {
+  return fmt::format("Current Input Method Manager state:\n  mInputShown={}\n",
+                     phone.activities().keyboard_shown());
+}
+
 std::string PackageDump(Phone& phone, const std::string& name) {
   const auto found = phone.activities().packages().find(name);
   if (found == phone.activities().packages().end()) {
@@ -79,6 +84,7 @@ Outcome Dumpsys(Job& job) {
   if (service == "activity") return job.Print(Activities(job.phone));
   if (service == "window") return job.Print(Windows(job.phone));
   if (service == "package") return job.Print(PackageDump(job.phone, job.Last()));
+  if (service == "input_method") return job.Print(InputMethod(job.phone));
   if (service == "power") return job.Print(Power(job.phone));
   return job.Complain(fmt::format("Can't find service: {}\n", service), 0);
 }

@@ -63,6 +63,14 @@ TEST_F(SimulatedRun, CountsWhatTheSimulatorCountsAndKeepsToTheApp) {
   EXPECT_LE(summary()["fresh_actions"], Simulated("fresh"));
 }
 
+TEST_F(SimulatedRun, KeepsOffTheKeyboardWithoutTheAgent) {
+  const CommandResult result = Run(Sim({"--no-faults", "--no-latency", "--no-agent"}) +
+                                   Words{"-j4", "--rate=0", "--only=tap", "--actions=400"});
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_NE(result.err.find("uiautomator dump"), std::string::npos);
+  EXPECT_EQ(Simulated("keyboard_touches") + Simulated("status_bar_touches"), 0);
+}
+
 TEST_F(SimulatedRun, CountsNoInputThatWasDropped) {
   ASSERT_EQ(
       Run(Sim({"--no-faults", "--drop-input", "0.05"}) + Words{"-j8", "--actions=200"}).status, 0);
@@ -81,6 +89,9 @@ TEST_F(SimulatedRun, FilmsEachKindOfPlantedFault) {
   for (const Json& finding : findings) {
     kinds.insert(finding["kind"]);
     ExpectWholeFolder(finding);
+    if (finding["kind"] == "death") {
+      EXPECT_EQ(finding["title"], "Process died in dev.troop.demo/dev.troop.demo.ReviewActivity");
+    }
     EXPECT_NE(result.out.find(finding["dir"].get<std::string>() + "/backtrack.mp4"),
               std::string::npos);
   }

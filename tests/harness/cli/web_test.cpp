@@ -45,7 +45,7 @@ TEST_F(WebRun, FilmsAnExceptionOnce) {
   ASSERT_EQ(Run(Web(server.Url("/")) + Words{"--actions=60"}).status, 1);
   const Json findings = summary()["findings"];
   ASSERT_EQ(findings.size(), 1);
-  EXPECT_EQ(findings[0]["title"], "RangeError: no cart N in checkOut");
+  EXPECT_EQ(findings[0]["title"], "RangeError: no cart in checkOut");
   EXPECT_GT(findings[0]["count"], 1);
   ExpectWholeFolder(findings[0]);
 }
@@ -67,7 +67,7 @@ TEST_F(WebRun, RefusesADeadUrl) {
   ExpectRefusal(Run(Web(server.Url("/missing"))), 3, "404");
   const std::string stopped = WebServer(Page("")).Url("/");
   ExpectRefusal(Run(Web(stopped)), 3, "ERR_CONNECTION_REFUSED");
-  ExpectRefusal(Run(Web("ftp://127.0.0.1/")), 2, "ftp");
+  ExpectRefusal(Run(Web("ftp://127.0.0.1/")), 2, "must be an http, https or file URL");
 }
 
 }  // namespace
