@@ -16,7 +16,7 @@ CASES = {
     "128 at 20/s, no video": "-j 128 --rate 20 --no-video",
     "1, no latency, taps, no video": "--rate 0 --only tap --no-video --sim-arg=--no-latency",
     "1, no latency, taps, video": "--rate 0 --only tap --sim-arg=--no-latency",
-    "1, trees lag 100-300 ms": "--rate 20 --sim-arg=--tree-lag --sim-arg=100-300",
+    "1, trees lag 100-300 ms": "--rate 20 --sim-arg=--tree-lag=100-300",
     "32 at 20/s, video, 60 fps": "-j 32 --rate 20 --sim-arg=--animate",
 }
 COLUMNS = [
@@ -51,7 +51,7 @@ def measure(troop: Path, flags: list[str], seconds: int) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         stats = Path(folder, "stats.json")
         command = [str(troop), "bench", "--sim", "--json", f"--duration={seconds}", *flags]
-        command += ["--sim-arg=--stats", f"--sim-arg={stats}", f"--output={folder}/run"]
+        command += [f"--sim-arg=--stats={stats}", f"--output={folder}/run"]
         with Path(folder, "out").open("w+") as out:
             process = subprocess.Popen(command, stdout=out)
             samples = []
@@ -98,7 +98,7 @@ def main() -> None:
     parser.add_argument("--case", default="", help="run only the cases whose names hold this")
     options = parser.parse_args()
 
-    shared_flags = [f"--seed={options.seed}", "--sim-arg=--app", f"--sim-arg={options.app}"]
+    shared_flags = [f"--seed={options.seed}", f"--sim-arg=--app={options.app}"]
     print_row(COLUMNS)
     print_row(["---"] * len(COLUMNS))
     for name, flags in CASES.items():

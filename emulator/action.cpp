@@ -35,7 +35,10 @@ std::string_view Name(Key key) {
 }
 
 std::string Caption(const Action& action) {
-  if (action.kind == ActionKind::kKey) return fmt::format("press {}", Name(action.key));
+  if (action.kind == ActionKind::kKey) {
+    return fmt::format("press {}{}{}", Name(action.key), action.label.empty() ? "" : ": ",
+                       action.label);
+  }
   if (action.strokes.empty()) return std::string(Name(action.kind));
 
   const Point at = action.strokes.front().from;

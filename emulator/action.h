@@ -47,7 +47,7 @@ struct Action {
   std::string text;      // UTF-8; replaces what the field holds
   bool secret = false;   // the field is a password's, so `text` is never stored or shown
   std::string widget;    // XPath of the widget aimed at; empty for a blind action
-  std::string label;     // what a person would call that widget
+  std::string label;     // what a person would call that widget; for a key, why it is pressed
 };
 
 // A line for people, such as `tap "Sign in"`.

@@ -29,6 +29,7 @@ struct StackFrame {
   int line = 0;
   bool in_app = false;       // the app's own code, not the platform's or a well-known library's
   std::uint64_t offset = 0;  // a script's column, or the place in a native library
+  bool operator==(const StackFrame&) const = default;
 };
 
 struct Cause {

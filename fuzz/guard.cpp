@@ -28,8 +28,9 @@ bool StaysInTheOpen(const Action& action, const Screen& screen) {
 bool MayChangeWindows(const Action& action, const Screen* screen) {
   if (action.kind == ActionKind::kBack || action.kind == ActionKind::kText) return true;
   if (action.strokes.empty()) return false;
-  const Widget* widget = WidgetAt(*screen, action.strokes.front().from);
-  return widget != nullptr && widget->editable;
+  return std::ranges::any_of(screen->widgets(), [&](const Widget& widget) {
+    return widget.editable && widget.bounds.Contains(action.strokes.front().from);
+  });
 }
 
 }  // namespace

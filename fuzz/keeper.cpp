@@ -1,7 +1,5 @@
 #include "fuzz/keeper.h"
 
-#include <algorithm>
-
 #include "fuzz/gestures.h"
 #include "fuzz/reach.h"
 
@@ -18,13 +16,6 @@ constexpr Duration kLongestDialog = 15s;
 constexpr Duration kCrashReportDelay = 150ms;
 constexpr Duration kBetweenWindows = 500ms;
 constexpr Duration kLongestUnreadable = 20s;
-
-bool HasAnythingToDo(const Screen& screen) {
-  const Rect open = OpenArea(screen);
-  return std::ranges::any_of(screen.widgets(), [&](const Widget& widget) {
-    return widget.actionable() && !Reach(screen, widget, open).empty();
-  });
-}
 
 }  // namespace
 

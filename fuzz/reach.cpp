@@ -43,6 +43,13 @@ Rect Reach(const Screen& screen, const Widget& widget, const Rect& open_area) {
   return area;
 }
 
+bool HasAnythingToDo(const Screen& screen) {
+  const Rect open = OpenArea(screen);
+  return std::ranges::any_of(screen.widgets(), [&](const Widget& widget) {
+    return widget.actionable() && !Reach(screen, widget, open).empty();
+  });
+}
+
 Rect AwayFromEdges(const Screen& screen, const Rect& area) {
   const int edge = screen.Pixels(kEdgeGestureDp);
   return area.Intersect({edge, edge, screen.size().width - edge, screen.size().height - edge});

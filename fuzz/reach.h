@@ -11,6 +11,9 @@ Rect OpenArea(const Screen& screen);
 // The largest part of `widget` that lies in `open_area` and under no other window.
 Rect Reach(const Screen& screen, const Widget& widget, const Rect& open_area);
 
+// Whether any widget that can be acted on is within reach.
+bool HasAnythingToDo(const Screen& screen);
+
 // `area` without the display's edges, where a swipe would open the shade or go back or home.
 Rect AwayFromEdges(const Screen& screen, const Rect& area);
 

@@ -1,7 +1,6 @@
 #include "fuzz/title.h"
 
 #include <algorithm>
-#include <functional>
 #include <map>
 
 #include <fmt/format.h>
@@ -74,12 +73,6 @@ std::optional<StackFrame> Culprit(const Fault& fault) {
   if (root.type.ends_with("StackOverflowError") || root.message.starts_with("Maximum call stack")) {
     if (auto frame = FirstOfCycle(root.stack)) return frame;
   }
-  if (fault.kind == FaultKind::kHang) {
-    // A loop is caught at any depth and line; only the way into it is always the same.
-    const auto entry =
-        std::find_if(root.stack.rbegin(), root.stack.rend(), std::mem_fn(&StackFrame::in_app));
-    if (entry != root.stack.rend()) return StackFrame{entry->function, entry->file};
-  }
   if (auto frame = fault.TopAppFrame()) return frame;
   if (root.stack.empty()) return std::nullopt;
   return root.stack.front();
@@ -98,7 +91,6 @@ std::string Where(const Fault& fault) {
   }
   constexpr std::size_t kLongestMinifiedName = 2;
   if (frame->function.size() > kLongestMinifiedName) return frame->function;
-  if (frame->line == 0) return Joined(frame->file, " ", frame->function);
   return fmt::format("{}:{}:{}", frame->file, frame->line, frame->offset);
 }
 

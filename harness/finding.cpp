@@ -72,19 +72,27 @@ void WriteVideo(const fs::path& folder, const Finding& finding, const Evidence& 
   }
 }
 
+void WriteFiles(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
+  WriteAtomically(folder / kDescriptionFile, Document(Describe(finding, evidence)));
+  WriteAtomically(folder / "trace.jsonl", evidence.trace.JsonLines());
+  WriteAtomically(folder / "log.txt", fmt::format("{}\n\n--- The log up to the fault ---\n{}",
+                                                  evidence.fault.report, evidence.fault.log));
+  if (evidence.screen) WriteAtomically(folder / "screen.xml", evidence.screen->Xml());
+  if (!evidence.clip.packets.empty()) WriteVideo(folder, finding, evidence);
+}
+
 }  // namespace
 
 void WriteFinding(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
   const fs::path draft = folder.parent_path() / ("." + folder.filename().string());
-  fs::remove_all(draft);  // what a failed attempt left
   fs::create_directory(draft);
-  WriteAtomically(draft / kDescriptionFile, Document(Describe(finding, evidence)));
-  WriteAtomically(draft / "trace.jsonl", evidence.trace.JsonLines());
-  WriteAtomically(draft / "log.txt", fmt::format("{}\n\n--- The log up to the fault ---\n{}",
-                                                 evidence.fault.report, evidence.fault.log));
-  if (evidence.screen) WriteAtomically(draft / "screen.xml", evidence.screen->Xml());
-  if (!evidence.clip.packets.empty()) WriteVideo(draft, finding, evidence);
-  Publish(draft, folder);
+  try {
+    WriteFiles(draft, finding, evidence);
+    Publish(draft, folder);
+  } catch (...) {
+    fs::remove_all(draft);
+    throw;
+  }
 }
 
 void RewriteCount(const fs::path& folder, std::int64_t count) {

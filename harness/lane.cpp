@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "fuzz/reach.h"
+
 namespace troop {
 namespace {
 
@@ -20,6 +22,10 @@ constexpr Duration kInterruptedDrain = 1500ms;
 
 // The real time, since a virtual clock stands still while we work.
 Time RealNow() { return std::chrono::steady_clock::now(); }
+
+std::optional<Time> NoLaterThan(Time limit, std::optional<Time> wake) {
+  return wake ? std::min(*wake, limit) : wake;
+}
 
 }  // namespace
 
@@ -87,21 +93,25 @@ std::optional<Time> Lane::Run(Time now) {
     return {};
   }
 
-  if (lookout_.reading() || lookout_.outdated()) {
-    const std::optional<Time> wake = Look(now);
-    return wake ? std::min(*wake, deadline) : wake;
-  }
+  if (lookout_.reading() || lookout_.outdated()) return NoLaterThan(deadline, Look(now));
   if (now < pacer_.due()) return std::min(pacer_.due(), deadline);
   Decide(now);
   return {};
 }
 
 std::optional<Time> Lane::Drain(Time now) {
-  const Time give_up = interrupted_ ? phase_began_ + kInterruptedDrain : kNever;
-  if ((lookout_.reading() || !sent_actions_.empty()) && now < give_up) {
+  // Midway, a device is given all the time that its own deadlines allow.
+  const bool last = verdict_->ending == Verdict::Ending::kBudgetSpent;
+  const Time give_up = interrupted_ ? phase_began_ + kInterruptedDrain
+                       : last       ? phase_began_ + kLongestLinger
+                                    : kNever;
+  if (lookout_.reading() || !sent_actions_.empty()) {
     read_at_ = now;  // a read confirms the actions before it
-    const std::optional<Time> wake = Look(now);
-    return wake ? std::min(*wake, give_up) : wake;
+    if (now < give_up) return NoLaterThan(give_up, Look(now));
+    if (!interrupted_) {
+      On(DeviceLost{"the device stopped answering"}, now);
+      return {};
+    }
   }
   verdict_->elapsed = now - trial_began_;
   Enter(Phase::kIdle, now);
@@ -116,8 +126,7 @@ std::optional<Time> Lane::Linger(Time now) {
     Finish();
     return {};
   }
-  const std::optional<Time> wake = watching ? Look(now) : kNever;
-  return wake ? std::min(*wake, end) : wake;
+  return watching ? NoLaterThan(end, Look(now)) : end;
 }
 
 // Reads the screen when that is due, and nudges an app that shows none.
@@ -132,7 +141,8 @@ std::optional<Time> Lane::Look(Time now) {
   } else if (now >= nudge_at) {
     // Android reports a frozen app only when input is waiting for it. This key does nothing else.
     nudged_for_ = blind_since;
-    Send({.kind = ActionKind::kKey, .key = Key::kShift}, {.now = now}, /*budgeted=*/false);
+    Send({.kind = ActionKind::kKey, .key = Key::kShift, .label = "the app is not answering"},
+         {.now = now}, /*budgeted=*/false);
   } else {
     return std::min(read_at, nudge_at);
   }
@@ -206,7 +216,10 @@ void Lane::Settle(const SentAction& sent, bool confirmed) {
     tally_.fresh += sent.fresh ? 1 : 0;
   } else {
     ++tally_.unconfirmed;
-    if (sent.budgeted) trial_.actions->Return();
+    if (sent.budgeted) {
+      trial_.actions->Return();
+      pacer_.ReturnAction();
+    }
     witness_.trace().MarkLost(sent.step);
   }
 }
@@ -260,6 +273,7 @@ void Lane::On(ScreenRead read, Time now) {
   }
   if (took && lookout_.in_app()) {
     if (changed) shared_.coverage.Visit(*lookout_.screen());
+    if (!tally_.saw_widget) tally_.saw_widget = HasAnythingToDo(*lookout_.screen());
     witness_.SeeApp(lookout_.screen());
   }
   if (changed) tally_.Measure(Stage::kParse, RealNow() - start);

@@ -12,7 +12,8 @@ constexpr Duration kOldestScreen = 100ms;
 constexpr Duration kShortestPatience = 1s;
 
 Duration Seconds(double count) {
-  return std::chrono::round<Duration>(std::chrono::duration<double>(count));
+  constexpr double kYear = 365 * 24 * 3600;  // far from where the clock's count overflows
+  return std::chrono::round<Duration>(std::chrono::duration<double>(std::min(count, kYear)));
 }
 
 }  // namespace

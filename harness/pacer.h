@@ -15,6 +15,7 @@ class Pacer {
 
   void Start(Time now);
   void CountAction(Time now);
+  void ReturnAction() { due_ -= period_; }  // for one that never arrived
   void CountRead(Duration took);
 
   // When the next action may go.

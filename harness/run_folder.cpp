@@ -45,7 +45,11 @@ void WriteAtomically(const fs::path& file, std::string_view bytes) {
   std::ofstream out(draft, std::ios::binary);
   out << bytes;
   out.close();
-  if (!out) ThrowCannotWrite(file, errno);
+  if (!out) {
+    const int error = errno;
+    unlink(draft.c_str());
+    ThrowCannotWrite(file, error);
+  }
   Publish(draft, file);
 }
 

@@ -29,6 +29,7 @@ void AddLane(const Lane& lane, const DeviceInfo& device, Summary& summary) {
 
   summary.total.actions += work.actions;
   summary.total.fresh_actions += work.fresh_actions;
+  summary.saw_widget |= tally.saw_widget;
   summary.unconfirmed_actions += tally.unconfirmed;
   if (tally.began.load() != kNever) {
     ++summary.devices_ready;

@@ -48,6 +48,7 @@ struct Summary {
   std::array<std::int64_t, kActionNames.size()> actions_by_kind{};
   std::int64_t unconfirmed_actions = 0;
   Backtrack::Counts frames;
+  bool saw_widget = false;
   bool bad_input = false;
 
   // Of the lanes that have finished.

@@ -30,6 +30,7 @@ struct Tally {
   std::array<std::atomic<std::int64_t>, kActionNames.size()> actions{};  // confirmed, by kind
   std::atomic<std::int64_t> fresh = 0;
   std::atomic<std::int64_t> unconfirmed = 0;
+  std::atomic<bool> saw_widget = false;   // one of the app's that can be acted on
   std::atomic<Time> began = Time::max();  // when the device was first ready
   std::atomic<Time> ended = Time::min();  // when it last had leave to act
   std::atomic<bool> finished = false;

@@ -107,6 +107,8 @@ class EmulatorDevice : public Device {
       }
     };
     if (!WaitFor(answers, 10s)) {
+      if (!IsListening(target_.host.adb_port))
+        throw std::runtime_error("the adb server has exited");
       throw std::runtime_error(fmt::format("the emulator is frozen or out of reach ({})", problem));
     }
   }

@@ -49,13 +49,15 @@ std::string FileUrl(fs::path path) {
 }  // namespace
 
 std::string ResolveAddress(std::string_view typed) {
-  static const RE2 path_like(R"([./~].*|[^/:]*\.html?)");
+  static const RE2 path_like(R"([./~].*|([^/:.]+/)*[^/:]*\.html?)");
   static const RE2 has_scheme(R"(^[\w+.-]+://)");
   std::string text(typed);
   if (text.starts_with("file:/") && !text.starts_with("file://")) text.insert(5, "//");
   if (!RE2::PartialMatch(text, has_scheme)) {
     std::error_code ignored;
-    if (fs::exists(text, ignored) || RE2::FullMatch(text, path_like)) return FileUrl(text);
+    if (fs::exists(text, ignored) ||
+        (RE2::FullMatch(text, path_like) && !text.starts_with("localhost/")))
+      return FileUrl(text);
     text.insert(0, "http://");
   }
   const std::optional<Url> url = Split(text);

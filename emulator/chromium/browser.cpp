@@ -119,6 +119,7 @@ void Browser::ClosePopUps() {
 }
 
 std::string Browser::Obituary() const {
+  if (devtools_->stuck()) return "the browser stopped answering";
   std::ifstream log(folder_.path() / "log");
   std::string last;
   for (std::string line; std::getline(log, line);) {

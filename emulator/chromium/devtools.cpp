@@ -59,8 +59,13 @@ void DevTools::FailOverdueCalls() {
   sweep_.After(1s, [this] { FailOverdueCalls(); });
 }
 
+void DevTools::GiveUp() {
+  stuck_ = true;
+  Close();
+}
+
 void DevTools::Close() {
-  closed_ = true;
+  if (std::exchange(closed_, true)) return;
   Announce("", kClosed, {});
 }
 

@@ -32,6 +32,10 @@ class DevTools {
   Reactor& reactor() const { return reactor_; }
   bool closed() const { return closed_; }
 
+  // Gives up a browser that does not answer, as if it had closed the pipe.
+  void GiveUp();
+  bool stuck() const { return stuck_; }
+
  private:
   friend class Channel;
 
@@ -57,6 +61,7 @@ class DevTools {
   Stream input_;
   Timer sweep_;
   bool closed_ = false;
+  bool stuck_ = false;
   std::size_t searched_ = 0;  // how much of an unfinished message is known to hold no NUL
   int last_id_ = 0;
   std::map<int, Pending> pending_;

@@ -1,5 +1,6 @@
 #include "emulator/chromium/fault_watch.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -16,6 +17,8 @@ using namespace std::chrono_literals;
 constexpr auto kBeat = 250ms;
 // Counted in beats, so that time for which troop itself stood still is not held against the page.
 constexpr int kBeatsToHang = 20;
+constexpr int kHangSamples = 12;
+constexpr auto kBetweenSamples = 7ms;
 constexpr std::size_t kLogLines = 200;
 constexpr std::size_t kMaxLine = 1000;
 constexpr std::size_t kMaxReport = 20000;
@@ -24,6 +27,16 @@ constexpr std::size_t kMaxScripts = 10000;
 
 // What the console would show for a value.
 std::string Describe(Json object) {
+  if (const Json preview = object["preview"]; preview && !object["subtype"]) {
+    std::vector<std::string> fields;
+    for (const Json field : preview["properties"].items()) {
+      const Json value = field["value"];
+      fields.push_back(
+          fmt::format("{}: {}", field["name"].text(),
+                      field["type"].text() == "string" ? Quote(value.text()) : value.Print()));
+    }
+    return fmt::format("{{{}}}", fmt::join(fields, ", "));
+  }
   if (object["description"]) return object["description"].Print();
   return object[object["value"] ? "value" : "type"].Print();
 }
@@ -35,11 +48,18 @@ Cause NameThrown(Json thrown) {
   Cause cause;
   if (thrown["subtype"].text() != "error" ||
       !RE2::FullMatch(description, error, &cause.type, &cause.message)) {
-    cause.type = thrown[thrown["className"] ? "className" : "type"].text();
+    cause.type = thrown["className"] ? thrown["className"].text() : "Thrown value";
     cause.message = description.substr(0, description.find("\n    at "));
   }
   cause.message = Abridge(cause.message, kMaxLine);
   return cause;
+}
+
+// The calls that two stacks were both inside. Over many samples, they end at the endless loop.
+std::vector<StackFrame> SharedCallers(const std::vector<StackFrame>& first,
+                                      const std::vector<StackFrame>& second) {
+  const auto shared = std::mismatch(first.rbegin(), first.rend(), second.rbegin(), second.rend());
+  return {shared.first.base(), first.end()};
 }
 
 std::string Trace(const std::vector<StackFrame>& stack) {
@@ -61,7 +81,8 @@ FaultWatch::FaultWatch(const Page& page, const Navigator& navigator,
       on_fault_(std::move(on_fault)),
       channel_(page.devtools, page.session),
       browser_(page.devtools),
-      pulse_(page.devtools.reactor()) {
+      pulse_(page.devtools.reactor()),
+      next_sample_(page.devtools.reactor()) {
   FollowScripts();
   channel_.On("Runtime.consoleAPICalled", [this](Json call) { Log(call); });
   channel_.On("Runtime.exceptionThrown",
@@ -147,10 +168,11 @@ void FaultWatch::TakePulse() {
 
   hung_ = true;
   channel_.Call("Debugger.pause");
-  // A page stuck outside its scripts does not pause. Nor does one whose whole browser is stuck.
+  // A page stuck outside its scripts does not pause.
   pulse_.After(2s, [this] {
     browser_.Call("Browser.getVersion", "{}", [this](Json version) {
-      if (version) ReportHang({});
+      // Otherwise the whole browser is stuck, which is not the app's fault.
+      version ? ReportHang() : page_.devtools.GiveUp();
     });
   });
 }
@@ -159,19 +181,25 @@ void FaultWatch::OnPause(Json pause) {
   if (!hung_) return channel_.Call("Debugger.resume");
   std::vector<StackFrame> stack;
   for (const Json frame : pause["callFrames"].items()) {
-    if (stack.size() == kMaxFrames) break;
-    const Json position = frame["location"];
+    // Where a function begins is the same in every sample; where it has got to is not.
+    const Json position = frame[frame["functionLocation"] ? "functionLocation" : "location"];
     const auto url = urls_.find(position["scriptId"].text());
     stack.push_back(
         Locate(frame["functionName"].text(), url == urls_.end() ? "" : url->second, position));
   }
+  loop_ = samples_ == 0 ? stack : SharedCallers(loop_, stack);
+  if (++samples_ < kHangSamples) {
+    return channel_.Call("Debugger.resume", "{}", [this](Json) {
+      next_sample_.After(kBetweenSamples, [this] { channel_.Call("Debugger.pause"); });
+    });
+  }
   channel_.Call("Debugger.resume", R"({"terminateOnResume":true})");
-  ReportHang(std::move(stack));
+  ReportHang();
 }
 
-void FaultWatch::ReportHang(std::vector<StackFrame> stack) {
-  Report(FaultKind::kHang,
-         "Hang:", {.message = "the page stopped answering", .stack = std::move(stack)});
+void FaultWatch::ReportHang() {
+  loop_.resize(std::min(loop_.size(), kMaxFrames));
+  Report(FaultKind::kHang, "Hang:", {.message = "the page stopped answering", .stack = loop_});
 }
 
 void FaultWatch::Report(FaultKind kind, std::string_view heading, Cause cause) {

@@ -24,7 +24,7 @@ class FaultWatch {
   void ReportCrash(Json crash);
   void TakePulse();
   void OnPause(Json pause);
-  void ReportHang(std::vector<StackFrame> stack);
+  void ReportHang();
   void Report(FaultKind kind, std::string_view heading, Cause cause);
   StackFrame Locate(std::string_view function, std::string_view url, Json position) const;
 
@@ -36,7 +36,10 @@ class FaultWatch {
   Timer pulse_;
   int missed_beats_ = -1;  // -1 while no question is open
   bool hung_ = false;
-  std::map<int, std::string> origins_;                    // of the app's worlds, by context
+  Timer next_sample_;
+  int samples_ = 0;
+  std::vector<StackFrame> loop_;        // what every sample of a hung page's stack has shared
+  std::map<int, std::string> origins_;  // of the app's worlds, by context
   std::map<std::string, std::string, std::less<>> urls_;  // of scripts, by id
   std::deque<std::string> log_;
 };

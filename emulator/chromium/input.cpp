@@ -154,7 +154,6 @@ Input::Input(const Page& page)
 void Input::Perform(const Action& action, double scale, std::function<void(bool)> on_done) {
   events_ = Score(action, scale).Write();
   if (events_.empty()) return on_done(false);
-  action_ = action;
   on_done_ = std::move(on_done);
   start_ = Clock::now();
   sent_ = answered_ = 0;
@@ -166,8 +165,7 @@ void Input::SendDueEvents() {
   for (; sent_ < events_.size(); ++sent_) {
     const Event& event = events_[sent_];
     if (const auto wait = start_ + event.at - Clock::now(); wait > 0ms) {
-      return timer_.After(
-          wait, [this] { action_.kind == ActionKind::kPinch ? FollowZoom() : SendDueEvents(); });
+      return timer_.After(wait, [this] { SendDueEvents(); });
     }
     releases_ += event.releases;
     channel_.Call(event.method, event.parameters, [this](Json result) {
@@ -175,16 +173,6 @@ void Input::SendDueEvents() {
       if (++answered_ == events_.size()) std::exchange(on_done_, {})(confirmed_);
     });
   }
-}
-
-// The browser scales each point by the zoom that the pinch is changing, which would throw the
-// fingers apart.
-void Input::FollowZoom() {
-  channel_.Call("Page.getLayoutMetrics", "{}", [this](Json metrics) {
-    const double scale = metrics["cssVisualViewport"]["scale"].fraction();
-    if (scale > 0) events_ = Score(action_, scale).Write();
-    SendDueEvents();
-  });
 }
 
 }  // namespace troop::chromium

@@ -35,13 +35,11 @@ class Input {
 
  private:
   void SendDueEvents();
-  void FollowZoom();
 
   Channel channel_;
   Timer timer_;
   std::function<void(bool)> on_done_;
   std::chrono::steady_clock::time_point start_;
-  Action action_;
   std::vector<Event> events_;
   std::size_t sent_ = 0;
   std::size_t answered_ = 0;

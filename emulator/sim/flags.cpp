@@ -149,10 +149,16 @@ Flags ParseFlags(std::span<const char* const> arguments) {
   for (const char* word : arguments) flags.command_line += fmt::format(R"( "{}")", word);
   std::ranges::replace(flags.command_line, '\n', ' ');
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const Value name = arguments[i];
+    const Value word = arguments[i];
+    const Value name = word.substr(0, word.find('='));
     const auto* flag = std::ranges::find(kFlags, name, &Flag::name);
     try {
       if (flag == kFlags.end()) throw std::invalid_argument("no such flag; see --help");
+      if (name != word) {
+        if (flag->value.empty()) throw std::invalid_argument("takes no value");
+        flag->apply(flags, word.substr(name.size() + 1));
+        continue;
+      }
       if (!flag->value.empty() && ++i == arguments.size()) {
         throw std::invalid_argument(fmt::format("needs {}", flag->value));
       }

@@ -178,6 +178,10 @@ Summary RunCampaign(const CampaignOptions& options, const RunFolder& folder) {
     throw;
   }
   Summary summary = runner->Run();
+  if (summary.states > 0 && !summary.saw_widget) {
+    spdlog::warn(
+        "the app showed no widget to act on: it draws its own, or it never finished loading");
+  }
   for (const std::string& problem : summary.Problems()) spdlog::error("{}", problem);
   if (!summary.began()) folder.Abandon();
   return summary;

@@ -97,7 +97,11 @@ ExitStatus InspectScreen(const std::filesystem::path& file, bool json) {
 }
 
 ExitStatus InspectLog(const std::filesystem::path& file, bool json) {
-  const std::vector<android::LoggedFault> faults = android::ScanLog(ReadTextFile(file));
+  const std::string text = ReadTextFile(file);
+  const std::vector<android::LoggedFault> faults = android::ScanLog(text);
+  if (faults.empty() && text.substr(0, 1024).find('\0') != std::string::npos) {
+    throw BadInput(file.string() + " is not text; save a log with `adb logcat -d -b all`");
+  }
   if (json) {
     Json crashes = Json::array();
     for (const android::LoggedFault& logged : faults) crashes.push_back(Describe(logged));

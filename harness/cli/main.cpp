@@ -2,6 +2,7 @@
 #include <map>
 
 #include <CLI/CLI.hpp>
+#include <re2/re2.h>
 #include <spdlog/spdlog.h>
 
 #include "emulator/error.h"
@@ -23,6 +24,25 @@ CLI::Validator Between(double low, double high, const std::string& wanted) {
             return fits ? "" : fmt::format("{} is not {}", text, wanted);
           },
           ""};
+}
+
+// "90", "500ms" or "1h30m".
+std::string ToSeconds(const std::string& text) {
+  static const RE2 kPart(R"((?i)\s*(\d*\.?\d+)\s*(ms|min|sec|[dhms]|$))");
+  const std::map<std::string, double> units = {{"", 1},   {"ms", 0.001}, {"s", 1},    {"sec", 1},
+                                               {"m", 60}, {"min", 60},   {"h", 3600}, {"d", 86400}};
+  re2::StringPiece rest = text;
+  double seconds = 0;
+  double count = 0;
+  for (std::string unit; RE2::Consume(&rest, kPart, &count, &unit);) {
+    // In "1h30" the bare number could be minutes or seconds.
+    if (unit.empty() && seconds > 0) throw CLI::ValidationError(text + " needs a unit at its end");
+    seconds += count * units.at(CLI::detail::to_lower(unit));
+  }
+  if (!rest.empty() || seconds < 0.001 || seconds > kYearInSeconds) {
+    throw CLI::ValidationError(text + " is not a time such as 90s, 20m or 1h30m, up to a year");
+  }
+  return fmt::to_string(seconds);
 }
 
 void AddTargetFlags(CLI::App& command, TargetOptions& target) {
@@ -66,8 +86,6 @@ void AddTargetFlags(CLI::App& command, TargetOptions& target) {
 
 void AddCampaignFlags(CLI::App& command, CampaignOptions& options) {
   AddTargetFlags(command, options.target);
-  const std::map<std::string, double> units = {
-      {"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
   const std::vector<std::string> kinds(kActionNames.begin(), kActionNames.end());
 
   command
@@ -80,11 +98,10 @@ void AddCampaignFlags(CLI::App& command, CampaignOptions& options) {
   command
       .add_option("--rate", options.rate,
                   fmt::format("Actions a second on each device; 0 is no limit [{}]", options.rate))
-      ->check(Between(0, 0, "0") | Between(0.001, 1e6, "from 0.001 to a million"));
+      ->check(Between(0, 1e6, "0 or a rate up to a million"));
   command.add_option("--duration", options.seconds, "How long, such as 90s, 20m or 8h")
       ->type_name("TIME")
-      ->check(Between(0.001, kYearInSeconds, "a time from 1 ms to a year, in seconds"))
-      ->transform(CLI::AsNumberWithUnit(units).description(""));
+      ->transform(ToSeconds);
   command.add_option("--actions", options.actions, "How many actions, on all devices together")
       ->check(Between(1, 1e15, "a count of 1 or more"));
   command.add_option("-s,--seed", options.seed, "Seeds every choice [random]")
@@ -101,7 +118,7 @@ void AddCampaignFlags(CLI::App& command, CampaignOptions& options) {
 int Main(int argc, char** argv) {
   CLI::App app("Fuzzes an app's interface on many devices at once, and films each crash.", "troop");
   app.set_version_flag("--version", "troop " TROOP_VERSION);
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);  // so that a mistyped one is named in the error
   app.footer("Exit status: 0 clean, 1 findings, 2 bad usage or input, 3 incomplete.");
 
   std::map<const CLI::App*, std::function<ExitStatus()>> commands;
@@ -140,6 +157,7 @@ int Main(int argc, char** argv) {
   }
   const auto chosen =
       std::ranges::find_if(commands, [](const auto& entry) { return entry.first->parsed(); });
+  if (chosen == commands.end()) throw BadInput("give a command: run, bench or inspect; see --help");
   return static_cast<int>(chosen->second());
 }
 

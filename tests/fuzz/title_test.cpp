@@ -59,7 +59,7 @@ TEST(Title, TellsNamelessCodeApartByPosition) {
             "Error in app.js:1:12");
   EXPECT_EQ(title(FaultKind::kNative, "SIGABRT", {"", "libgame.so", 0, true, 0x1d1a0}),
             "SIGABRT in libgame.so+0x1d1a0");
-  EXPECT_EQ(title(FaultKind::kHang, "", {"", "app.js", 8, true, 3}), "Page hung in app.js");
+  EXPECT_EQ(title(FaultKind::kHang, "", {"", "app.js", 8, true, 3}), "Page hung in app.js:8:3");
 }
 
 TEST(Title, IsOneWhereverMemoryOrStackRanOut) {

@@ -134,6 +134,7 @@ TEST_F(FleetTest, AFrozenAppIsNudgedOnceAndDelaysNoOther) {
   EXPECT_EQ(record(0).actions.size(), 11);
   EXPECT_EQ(record(0).actions.back().key, Key::kShift);
   EXPECT_NEAR(summary.devices[1].rate(), 20, 0.5);
+  EXPECT_EQ(summary.Problems(), std::vector<std::string>{"fake-0: the device stopped answering"});
 }
 
 // As Android does, it reports the hang only once input is waiting.

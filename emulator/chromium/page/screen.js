@@ -4,6 +4,8 @@
 
 const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 const MAX_TEXT = 80;
+// `/item/42` and `/item/43` are one route.
+const RECORD_ID = /\/(\d+|[\da-f-]{16,})(?=\/|$)/gi;
 
 let owner = ""; // the `package` attribute
 let releases = 0; // since troop last asked
@@ -126,7 +128,7 @@ function writeScreen(view) {
   const route = location.pathname + (/^#[/!]/.test(location.hash) ? location.hash : "");
   return (
     `<hierarchy rotation="0" width="${width}" height="${height}" density="160"` +
-    `${attribute("activity", route.split("?")[0], 200)}>` +
+    `${attribute("activity", route.split("?")[0].replace(RECORD_ID, "/:id"), 200)}>` +
     `<node class="html"${owner} window-type="application" scrollable="${scrolls}"` +
     ` bounds="[0,0][${width},${height}]">${writeNodes(widgets, survey, scale)}</node>` +
     "</hierarchy>"
@@ -161,4 +163,8 @@ function readScreen(app) {
   return describe();
 }
 
+// A pinch is for the app. The browser's own zoom would leave most of it out of sight for good.
+addEventListener("touchmove", (event) => event.touches.length > 1 && event.preventDefault(), {
+  passive: false,
+});
 if (window === top) watch(document);

@@ -34,6 +34,7 @@ TEST_F(Faults, RejectionsAndOddThrowsCountButOtherOriginsDoNot) {
   Driver& web = Show(R"html(<script>onmessage = () => rejects.hidden = false</script>
     <button id=rejects hidden onclick='Promise.reject(new RangeError("two\nlines"))'>-</button>
     <button id=throws onclick='throw "half \ud800"'>-</button>
+    <button id=object onclick='Promise.reject({code: 4, why: "late"})'>-</button>
     <button id=misuses onclick='addEventListener("click")'>-</button>
     <iframe src=)html" +
                      other.Url("/") + "></iframe>");
@@ -46,6 +47,8 @@ TEST_F(Faults, RejectionsAndOddThrowsCountButOtherOriginsDoNot) {
   EXPECT_PRED2(Holds, rejection.report, "in promise");
   web.Tap("throws");
   EXPECT_EQ(web.AwaitFault().causes.at(0).message, "half \uFFFD");
+  web.Tap("object");
+  EXPECT_EQ(web.AwaitFault().causes.at(0).message, R"({code: 4, why: "late"})");
   web.Tap("misuses");
   EXPECT_EQ(web.AwaitFault().causes.at(0).stack.at(0).function, "onclick");
 }
@@ -58,7 +61,8 @@ TEST_F(Faults, AnErrorWhileLoadingIsReported) {
 }
 
 TEST_F(Faults, AHangNamesItsLoopAndTheAppStartsAgain) {
-  Driver& web = Show(R"html(<script>function spin() { for (;;); }</script>
+  Driver& web = Show(R"html(<script>function spin() { for (;;) left(), right(); }
+    function left() { document.body.offsetLeft; } function right() { document.body.offsetTop; }</script>
     <button id=hang onclick='localStorage.kept = "kept"; spin()'>-</button>
     <script>hang.textContent = localStorage.kept</script>)html");
   EXPECT_FALSE(web.Tap("hang"));

@@ -170,12 +170,13 @@ TEST_F(SimulatedRun, OverwritesNoEarlierRun) {
 }
 
 TEST_F(SimulatedRun, RefusesBadFlags) {
+  ExpectRefusal(Troop({"rnu"}), 2, "rnu");
   ExpectRefusal(Run({}), 2, "say what to test");
   ExpectRefusal(Run({"-p", "a.b", "-j2"}), 2, "-j needs --sim or --web");
   ExpectRefusal(Run({"--apk", Write("a.apk", "no zip")}), 2, "a.apk");
-  for (const std::string flag :
-       {"--rate=-1", "--rate=nan", "--duration=0", "--duration=3weeks", "--actions=0", "--jobs=0",
-        "--seed=-1", "--only=poke", "--strategy=best", "--backtrack=0"}) {
+  for (const std::string flag : {"--rate=-1", "--rate=nan", "--duration=0", "--duration=3weeks",
+                                 "--duration=1h30", "--actions=0", "--jobs=0", "--seed=-1",
+                                 "--only=poke", "--strategy=best", "--backtrack=0"}) {
     ExpectRefusal(Run({"--sim", flag}), 2, flag.substr(0, flag.find('=')));
   }
 }

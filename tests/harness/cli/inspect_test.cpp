@@ -55,6 +55,7 @@ TEST_F(Inspect, ReadsADumpAsWindowsSavesIt) {
 TEST_F(Inspect, NamesAFileThatItCannotUse) {
   ExpectRefusal(Troop({"inspect", "log", Scratch("absent")}), 2, "absent: No such file");
   ExpectRefusal(Troop({"inspect", "log", Scratch("")}), 2, "Is a directory");
+  ExpectRefusal(Troop({"inspect", "log", BuiltProgram("troop-sim")}), 2, "is not text");
   ExpectRefusal(Troop({"inspect", "screen", Write("a.xml", "ERROR: null root node")}), 2,
                 "a.xml: not a screen dump");
 }
