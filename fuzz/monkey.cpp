@@ -73,6 +73,26 @@ std::optional<Action> Monkey::Make(ActionKind kind, const Observation& seen) {
   return RandomGesture(kind, screen, OpenArea(screen), random_);
 }
 
+// A toolbar is there on every screen and a menu's items on few, so a fair draw would seldom get
+// deep.
+const Monkey::Target& Monkey::LessTriedTarget(ActionKind kind) {
+  constexpr int kCandidates = 3;
+  const auto tries = [&](const Target& target) -> int& {
+    const std::hash<std::string_view> hash;
+    const Widget& widget = *target.widget;
+    const std::size_t key = hash(widget.id) * 31 + hash(widget.description) * 7 +
+                            (widget.editable ? 0 : hash(widget.text)) + static_cast<int>(kind);
+    return tries_.at(key % tries_.size());
+  };
+  const Target* best = &random_.Pick(targets_);
+  for (int candidate = 1; candidate < kCandidates; ++candidate) {
+    const Target& other = random_.Pick(targets_);
+    if (tries(other) < tries(*best)) best = &other;
+  }
+  ++tries(*best);
+  return *best;
+}
+
 std::optional<Action> Monkey::AtWidget(ActionKind kind, const Screen& screen) {
   const Rect open = OpenArea(screen);
   targets_.clear();
@@ -83,7 +103,7 @@ std::optional<Action> Monkey::AtWidget(ActionKind kind, const Screen& screen) {
   }
   if (targets_.empty()) return std::nullopt;
 
-  const Target& target = random_.Pick(targets_);
+  const Target& target = LessTriedTarget(kind);
   auto action = RandomGesture(kind, screen, target.reach, random_);
   if (action) Aim(*action, screen, *target.widget);
   return action;

@@ -35,8 +35,10 @@ class Monkey : public Strategy {
   ActionKind DrawKind();
   std::optional<Action> Make(ActionKind kind, const Observation& seen);
   std::optional<Action> AtWidget(ActionKind kind, const Screen& screen);
+  const Target& LessTriedTarget(ActionKind kind);
 
   Habits habits_;
+  std::array<int, 4'096> tries_{};  // by a hash of the widget and the kind of action
   Random random_;
   std::optional<Time> idle_since_;  // while no allowed kind of action has anything to act on
   std::vector<Target> targets_;     // kept for its capacity

@@ -52,7 +52,9 @@ function countInput() {
 async function load(path) {
   const bytes = await readFile(path);
   if (extname(path) !== ".html") return bytes;
-  return bytes.toString().replace(/<head[^>]*>/i, `$&<script>(${countInput})()</script>`);
+  // troop gives a page a viewport if it has none, so every driver gets one. A later one overrules it.
+  const viewport = '<meta name="viewport" content="width=device-width">';
+  return bytes.toString().replace(/<head[^>]*>/i, `$&${viewport}<script>(${countInput})()</script>`);
 }
 
 /** Starts a server whose tally belongs to one run. @param {string} folder within PACKAGES */

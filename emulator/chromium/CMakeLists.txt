@@ -4,4 +4,5 @@ troop_library(chromium
 troop_embed(troop_chromium ChangesScript page/changes.js)
 troop_embed(troop_chromium WidgetsScript page/widgets.js)
 troop_embed(troop_chromium ScreenScript page/screen.js)
+troop_embed(troop_chromium ZoomScript page/zoom.js)
 troop_embed(troop_chromium HandlersScript page/handlers.js)

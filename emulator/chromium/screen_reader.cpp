@@ -9,6 +9,7 @@ namespace troop {
 std::string_view ChangesScript();
 std::string_view WidgetsScript();
 std::string_view ScreenScript();
+std::string_view ZoomScript();
 std::string_view HandlersScript();
 }  // namespace troop
 
@@ -44,7 +45,8 @@ ScreenReader::ScreenReader(const Page& page, const Navigator& navigator, const I
   channel_.On("Runtime.bindingCalled", [this](Json call) { Hear(call["payload"].text()); });
   channel_.Call("Runtime.addBinding",
                 fmt::format(R"({{"name":"troopHears","executionContextName":"{}"}})", kWorld));
-  const auto script = fmt::format("{}{}{}", ChangesScript(), WidgetsScript(), ScreenScript());
+  const auto script =
+      fmt::format("{}{}{}{}", ChangesScript(), WidgetsScript(), ScreenScript(), ZoomScript());
   channel_.Call("Page.addScriptToEvaluateOnNewDocument",
                 fmt::format(R"({{"source":{},"worldName":"{}"}})", Quote(script), kWorld));
   channel_.Call("Page.addScriptToEvaluateOnNewDocument",

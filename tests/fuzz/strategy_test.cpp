@@ -60,6 +60,20 @@ TEST(Monkey, AimsOnlyAtWhatAFingerCanReach) {
   EXPECT_EQ(kinds.size(), kActionNames.size());
 }
 
+TEST(Monkey, FavoursAWidgetThatItHasSeldomTried) {
+  std::string toolbar;
+  for (int i = 0; i < 9; ++i) toolbar += Button(std::to_string(i), {i * 40, 30, i * 40 + 40, 70});
+  const Screen plain(Hierarchy(WindowOf(kApp, kDisplay, toolbar)));
+  const Screen with_menu(Hierarchy(WindowOf(kApp, kDisplay, toolbar + Button("item", kPopup))));
+  Monkey monkey({.aimed_percent = 100, .weights = {1}}, 1);
+  for (int i = 0; i < 5'000; ++i) monkey.Next({&plain, Sight::kFresh});
+  int item_taps = 0;
+  for (int i = 0; i < 1'000; ++i) {
+    item_taps += std::get<Action>(monkey.Next({&with_menu, Sight::kFresh})).label == "item" ? 1 : 0;
+  }
+  EXPECT_GT(item_taps, 200) << "a fair draw gives 100";
+}
+
 TEST(Monkey, RepeatsItselfForOneSeedAlone) {
   const Screen screen(Form());
   const auto script = [&](int seed) {

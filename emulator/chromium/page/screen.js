@@ -163,8 +163,4 @@ function readScreen(app) {
   return describe();
 }
 
-// A pinch is for the app. The browser's own zoom would leave most of it out of sight for good.
-addEventListener("touchmove", (event) => event.touches.length > 1 && event.preventDefault(), {
-  passive: false,
-});
 if (window === top) watch(document);

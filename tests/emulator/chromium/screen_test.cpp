@@ -116,7 +116,7 @@ TEST_F(Screens, QuietChangesInsideAStillBoxAreSeen) {
 }
 
 TEST_F(Screens, TapsLandOnAZoomedOutPageWhichNoPinchZooms) {
-  Driver& web = Start({{"/", {R"html(<!doctype html>
+  Driver& web = Start({{"/", {R"html(<!doctype html><meta name=viewport content=width=980>
     <button id=small style=position:absolute;left:480px;top:1000px;width:20px;height:20px
             onclick=textContent++>0</button>)html"}}});
   const int width = web.Bounds("small").width();
@@ -130,6 +130,12 @@ TEST_F(Screens, TapsLandOnAZoomedOutPageWhichNoPinchZooms) {
   web.Tap("small");
   EXPECT_EQ(web.Bounds("small").width(), width);
   EXPECT_EQ(web.Text("small"), "2");
+}
+
+TEST_F(Screens, APageWithNoViewportShrinksOnlyToFit) {
+  Driver& web = Start({{"/", {R"html(<!doctype html><body style=margin:0>
+    <button id=wide style=width:500px;height:100px>-</button>)html"}}});
+  EXPECT_NEAR(web.Bounds("wide").height(), 100.0 * 412 / 500, 2);
 }
 
 // The middle pixel's red, or -1 unless the frame is the display's size.
