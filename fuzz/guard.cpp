@@ -11,9 +11,9 @@ namespace {
 using namespace std::chrono_literals;
 
 // Android takes a touch 40 to 300 ms after a tap, and within 100 dp of it, for a double tap. The
-// times here are wider because input is delayed on its way.
+// first time here is shorter because input is delayed on its way.
 constexpr Duration kTooQuickForDoubleTap = 10ms;
-constexpr Duration kTooSlowForDoubleTap = 400ms;
+constexpr Duration kTooSlowForDoubleTap = 300ms;
 constexpr int kDoubleTapSlopDp = 100;
 
 bool StaysInTheOpen(const Action& action, const Screen& screen) {
@@ -37,6 +37,7 @@ bool MayChangeWindows(const Action& action, const Screen* screen) {
 
 bool Guard::Admit(const Action& action, const Observation& seen) {
   if (seen.blind() && needs_sight_) return false;
+  if (!seen.blind()) NoteArrivals(seen.now);
   if (!AdmitTouch(action, seen)) return false;
   needs_sight_ = MayChangeWindows(action, seen.screen);
   return true;
@@ -55,12 +56,21 @@ bool Guard::AdmitTouch(const Action& action, const Observation& seen) {
   return true;
 }
 
+void Guard::NoteArrivals(Time now) {
+  for (auto tap = taps_.rbegin(); tap != taps_.rend() && !tap->arrived_by; ++tap) {
+    tap->arrived_by = now;
+  }
+}
+
 void Guard::ForgetOldTaps(const Observation& seen) {
   if (seen.screen->activity() != activity_) {
     activity_ = seen.screen->activity();
     taps_.clear();
   }
-  while (!taps_.empty() && seen.now - taps_.front().time > kTooSlowForDoubleTap) taps_.pop_front();
+  while (!taps_.empty() &&
+         seen.now - taps_.front().arrived_by.value_or(seen.now) > kTooSlowForDoubleTap) {
+    taps_.pop_front();
+  }
 }
 
 bool Guard::WouldDoubleTap(Point point, const Observation& seen) const {
@@ -70,14 +80,13 @@ bool Guard::WouldDoubleTap(Point point, const Observation& seen) const {
            std::hypot(tap.point.x - point.x, tap.point.y - point.y) <= slop;
   });
   // Blind actions queue up behind each other, so when they arrive is anyone's guess.
-  return last != taps_.rend() &&
-         (seen.blind() || seen.now - last->time > kTooQuickForDoubleTap || seen.now < last->time);
+  return last != taps_.rend() && (seen.blind() || seen.now - last->sent > kTooQuickForDoubleTap);
 }
 
 void Guard::Remember(const Action& tap, const Observation& seen) {
   const Point point = tap.strokes.front().from;
   const Widget* widget = seen.blind() ? nullptr : WidgetAt(*seen.screen, point);
-  taps_.push_back({.time = seen.now + tap.duration,
+  taps_.push_back({.sent = seen.now,
                    .point = point,
                    .widget = widget != nullptr ? widget->bounds : OpenArea(*seen.screen)});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 
 #include "fuzz/strategy.h"
@@ -18,12 +19,14 @@ class Guard {
 
  private:
   struct Tap {
-    Time time;
+    Time sent;
+    std::optional<Time> arrived_by;  // when the screen was next seen
     Point point;
     Rect widget;  // a second tap elsewhere goes to another widget's gesture detector
   };
 
   bool AdmitTouch(const Action& action, const Observation& seen);
+  void NoteArrivals(Time now);
   void ForgetOldTaps(const Observation& seen);
   bool WouldDoubleTap(Point point, const Observation& seen) const;
   void Remember(const Action& tap, const Observation& seen);

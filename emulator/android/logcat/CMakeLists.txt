@@ -1,1 +1,1 @@
-troop_library(logcat PUBLIC troop_emulator)
+troop_library(logcat PUBLIC troop_emulator PRIVATE PkgConfig::absl)

@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "emulator/android/logcat/report_assembler.h"
@@ -22,7 +23,11 @@ constexpr std::size_t kReportsToRemember = 256;
 std::vector<LoggedFault> ScanLog(std::string_view text) {
   std::vector<std::pair<std::shared_ptr<Report>, int>> reports;
   ReportAssembler assembler(kReportsToRemember);
-  TextLog log(text);
+  // A log pasted from a web page has no-break spaces. CR ends a line only where LF never does.
+  const bool has_line_feeds = text.find('\n') != text.npos;
+  std::string plain(text);
+  absl::StrReplaceAll({{"\u00a0", " "}, {has_line_feeds ? "" : "\r", "\n"}}, &plain);
+  TextLog log(plain);
   for (int line = 1; const std::optional<LogEntry> entry = log.Next(); ++line) {
     ReportAssembler::Update update = assembler.Add(*entry);
     if (!update.is_new) continue;

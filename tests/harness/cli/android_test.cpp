@@ -63,6 +63,12 @@ TEST_F(SimulatedRun, CountsWhatTheSimulatorCountsAndKeepsToTheApp) {
   EXPECT_LE(summary()["fresh_actions"], Simulated("fresh"));
 }
 
+TEST_F(SimulatedRun, NeverDoubleTapsByAccident) {
+  const Words taps = {"-j8", "--rate=0", "--only=tap,swipe", "--actions=600"};
+  ASSERT_EQ(Run(Sim({"--no-faults"}) + taps).status, 0);
+  EXPECT_EQ(Simulated("double_taps"), 0);
+}
+
 TEST_F(SimulatedRun, KeepsOffTheKeyboardWithoutTheAgent) {
   const CommandResult result = Run(Sim({"--no-faults", "--no-latency", "--no-agent"}) +
                                    Words{"-j4", "--rate=0", "--only=tap", "--actions=400"});

@@ -104,6 +104,15 @@ TEST(ScanLog, ReadsEveryFormat) {
   }
 }
 
+TEST(ScanLog, ReadsNoBreakSpacesAndBareCarriageReturns) {
+  const std::string clean = Lines(100, "E AndroidRuntime", kJavaCrash);
+  for (const auto& [usual, odd] : {std::pair{' ', "\u00a0"}, {'\n', "\r"}}) {
+    std::string log;
+    for (const char byte : clean) log += byte == usual ? odd : std::string(1, byte);
+    EXPECT_EQ(Label(ScanLog(log).at(0)), Label(ScanLog(clean).at(0)));
+  }
+}
+
 TEST(ScanLog, UntanglesTwoCrashesWrittenAtOnce) {
   const auto faults = ScanLog(Lines(1, "E AndroidRuntime", "FATAL EXCEPTION: main") +
                               Lines(2, "E AndroidRuntime", "FATAL EXCEPTION: main") +
