@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <limits>
 #include <optional>
 #include <set>
 #include <thread>
@@ -39,6 +40,7 @@ class Scheduler::Worker {
 
   void Send(int slot, std::optional<DeviceEvent> event) {
     queue_.enqueue({sent_.fetch_add(1), slot, std::move(event)});
+    doorbell_.signal();
   }
 
  private:
@@ -56,37 +58,28 @@ class Scheduler::Worker {
     bool touched = false;
   };
 
-  struct QueueTraits : moodycamel::ConcurrentQueueDefaultTraits {
-    static constexpr int MAX_SEMA_SPINS = 0;  // the emulators need those cycles
-  };
-
   Time Now() const {
     return clock_ == Clock::kReal ? std::chrono::steady_clock::now() : virtual_now_;
   }
 
   // Waits for a message or the next deadline, then takes every message that there is.
   void Collect() {
-    Message message;
-    if (!queue_.try_dequeue(message) && !Sleep(message)) return;
-    do {
-      batch_.push_back(std::move(message));
-    } while (queue_.try_dequeue(message));
-    // The queue keeps each sender's order, but not the order between senders.
+    if (!doorbell_.tryWait()) Sleep();
+    doorbell_.tryWaitMany(std::numeric_limits<int>::max());
+    // The queue keeps only each sender's order. Once it is empty, the batch holds every message
+    // that was posted before any other in it.
+    for (Message message; queue_.try_dequeue(message);) batch_.push_back(std::move(message));
     std::ranges::sort(batch_, {}, &Message::number);
   }
 
-  bool Sleep(Message& message) {
+  void Sleep() {
     if (deadlines_.empty()) {
-      queue_.wait_dequeue(message);
-      return true;
-    }
-    const Time next = deadlines_.begin()->first;
-    if (clock_ == Clock::kVirtual) {
+      doorbell_.wait();
+    } else if (const Time next = deadlines_.begin()->first; clock_ == Clock::kVirtual) {
       virtual_now_ = std::max(virtual_now_, next);
-      return false;
+    } else if (const Duration delay = next - Now(); delay > Duration::zero()) {
+      doorbell_.wait(std::chrono::ceil<std::chrono::microseconds>(delay).count());
     }
-    const auto delay = std::chrono::ceil<std::chrono::microseconds>(next - Now());
-    return delay.count() > 0 && queue_.wait_dequeue_timed(message, delay);
   }
 
   void Deliver() {
@@ -125,7 +118,9 @@ class Scheduler::Worker {
     return Time((time.time_since_epoch() + kTick - Duration(1)) / kTick * kTick);
   }
 
-  moodycamel::BlockingConcurrentQueue<Message, QueueTraits> queue_;
+  moodycamel::ConcurrentQueue<Message> queue_;
+  // It does not spin, since the emulators need those cycles.
+  moodycamel::LightweightSemaphore doorbell_{0, /*maxSpins=*/0};
   std::atomic<std::uint64_t> sent_ = 0;
 
   // Once it runs, the rest is the worker's alone.
