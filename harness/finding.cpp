@@ -73,11 +73,11 @@ void WriteVideo(const fs::path& folder, const Finding& finding, const Evidence& 
 }
 
 void WriteFiles(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
-  WriteAtomically(folder / kDescriptionFile, Document(Describe(finding, evidence)));
-  WriteAtomically(folder / "trace.jsonl", evidence.trace.JsonLines());
-  WriteAtomically(folder / "log.txt", fmt::format("{}\n\n--- The log up to the fault ---\n{}",
-                                                  evidence.fault.report, evidence.fault.log));
-  if (evidence.screen) WriteAtomically(folder / "screen.xml", evidence.screen->Xml());
+  WriteFile(folder / kDescriptionFile, Document(Describe(finding, evidence)));
+  WriteFile(folder / "trace.jsonl", evidence.trace.JsonLines());
+  WriteFile(folder / "log.txt", fmt::format("{}\n\n--- The log up to the fault ---\n{}",
+                                            evidence.fault.report, evidence.fault.log));
+  if (evidence.screen) WriteFile(folder / "screen.xml", evidence.screen->Xml());
   if (!evidence.clip.packets.empty()) WriteVideo(folder, finding, evidence);
 }
 

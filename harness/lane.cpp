@@ -271,8 +271,8 @@ void Lane::On(ScreenRead read, Time now) {
     pacer_.CountRead(*took);
     tally_.Measure(Stage::kRead, *took);
   }
-  if (took && lookout_.in_app()) {
-    if (changed) shared_.coverage.Visit(*lookout_.screen());
+  if (changed && lookout_.in_app()) {
+    shared_.coverage.Visit(*lookout_.screen());
     if (!tally_.saw_widget) tally_.saw_widget = HasAnythingToDo(*lookout_.screen());
     witness_.SeeApp(lookout_.screen());
   }

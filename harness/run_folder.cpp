@@ -40,16 +40,20 @@ fs::path NewDatedFolder() {
 
 }  // namespace
 
-void WriteAtomically(const fs::path& file, std::string_view bytes) {
-  const fs::path draft = fs::path(file) += ".part";
-  std::ofstream out(draft, std::ios::binary);
+void WriteFile(const fs::path& file, std::string_view bytes) {
+  std::ofstream out(file, std::ios::binary);
   out << bytes;
   out.close();
   if (!out) {
     const int error = errno;
-    unlink(draft.c_str());
+    unlink(file.c_str());
     ThrowCannotWrite(file, error);
   }
+}
+
+void WriteAtomically(const fs::path& file, std::string_view bytes) {
+  const fs::path draft = fs::path(file) += ".part";
+  WriteFile(draft, bytes);
   Publish(draft, file);
 }
 

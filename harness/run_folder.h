@@ -5,6 +5,9 @@
 
 namespace troop {
 
+// For a file in a draft that Publish will sync. Throws std::system_error, and leaves no part of it.
+void WriteFile(const std::filesystem::path& file, std::string_view bytes);
+
 // Replaces a file in one step, and only once its bytes are on disk. Throws std::system_error.
 void WriteAtomically(const std::filesystem::path& file, std::string_view bytes);
 
