@@ -50,6 +50,24 @@ TEST_F(WebRun, FilmsAnExceptionOnce) {
   ExpectWholeFolder(findings[0]);
 }
 
+TEST_F(WebRun, HeedsStrategyAndBacktrackAndShowsItsStatus) {
+  const WebServer server(Page(R"(<button id=taps>0</button><script>
+    addEventListener('mousedown', () => { if (++taps.textContent == 40) throw Error('fortieth'); });
+    </script>)"));
+  Words flags = Web(server.Url("/"));
+  std::erase(flags, "--rate=0");  // slow enough for a picture of each tap, and for a status line
+  const CommandResult result = Run(flags + Words{"--strategy=monkey", "--backtrack=5", "--rate=7",
+                                                 "--only=tap", "--actions=40"});
+  ASSERT_EQ(result.status, 1) << result.err;
+  EXPECT_NE(result.err.find("/s fresh  1 states  "), std::string::npos) << result.err;
+
+  const std::filesystem::path folder = run() / summary()["findings"][0]["dir"].get<std::string>();
+  EXPECT_EQ(ReadFile(folder / "trace.jsonl").find("widget"), std::string::npos);
+  const auto frames = std::distance(std::filesystem::directory_iterator(folder / "frames"), {});
+  EXPECT_GE(frames, 6);
+  EXPECT_LE(frames, 20);
+}
+
 TEST_F(WebRun, FindsRealExceptionsInJsonEditor) {
   constexpr auto kApp = "npm/node_modules/jsoneditor";
   SKIP_WITHOUT_DOWNLOAD(kApp);
