@@ -25,7 +25,7 @@ CASES = {
 }
 # What a kill waits for, and the most seconds that it then lets pass.
 MOMENTS = {"start-up": 0.5, "any time": 8.0, "mid-write": 0.0, "announcement": 0.05}
-COUNTS = [*(f"Kills: {moment}" for moment in MOMENTS), "Campaigns", "Announced", "Only counted"]
+COUNTS = [*(f"Kills: {moment}" for moment in MOMENTS), "Campaigns", "Announced", "Stored"]
 ANNOUNCEMENT = re.compile(r"^troop: (?:found|suspected) on \S+: (.*)\n", re.MULTILINE)
 PATIENCE_SECONDS = 600
 FINDINGS = 1  # troop's exit status
@@ -70,7 +70,7 @@ class Auditor:
         stored = {finding["title"]: finding for finding in findings}
         expect(len(stored) == len(findings), "two folders share a title")
         for title in announced:
-            expect(title in stored, f"announced, but not on disk: {title}")
+            expect(stored.get(title, {}).get("filmed"), f"announced, but not whole: {title}")
         counts = {f"finding.json: {title}": each["count"] for title, each in stored.items()}
         if (self._folder / "summary.json").exists():
             summary = read_json(self._folder / "summary.json")
@@ -86,14 +86,16 @@ class Auditor:
         summary = read_json(self._folder / "summary.json")
         expect(summary["status"] == "findings", f"the status is {summary['status']}")
         expect(not summary["problems"], f"unfinished: {summary['problems']}")
-        listed = {each["title"]: each["count"] for each in summary["findings"] if each["dir"]}
+        listed = {each["title"]: each["count"] for each in summary["findings"]}
         on_disk = {title: finding["count"] for title, finding in stored.items()}
         expect(listed == on_disk, f"the summary lists {listed}, and the disk holds {on_disk}")
-        left = [*self._folder.rglob(".*/"), *self._folder.rglob("*.part")]
+        left = [each for name in (".*/", "*.part", "*.reel") for each in self._folder.rglob(name)]
         expect(not left, f"drafts are left: {left}")
 
     def _check_finding(self, folder: Path) -> Any:
-        for name in ("finding.json", "trace.jsonl", "log.txt", "backtrack.mp4"):
+        # A kill may come before the video has been made from its reel.
+        film = "backtrack.mp4" if (folder / "backtrack.mp4").exists() else "backtrack.reel"
+        for name in ("finding.json", "trace.jsonl", "log.txt", film):
             expect(
                 (folder / name).exists() and (folder / name).stat().st_size, f"no {folder / name}"
             )
@@ -101,7 +103,7 @@ class Auditor:
             expect(read_lines(trace), f"{trace} has no steps")
         for video in folder.glob("*.mp4"):
             self._decode(video)
-        return read_json(folder / "finding.json")
+        return read_json(folder / "finding.json") | {"filmed": film.endswith(".mp4")}
 
     def _decode(self, video: Path) -> None:
         digest = hashlib.sha256(video.read_bytes()).digest()
@@ -125,9 +127,8 @@ class Campaign:
     def announced(self) -> list[str]:
         return ANNOUNCEMENT.findall(self._log.read_text())
 
-    def only_counted(self) -> int:
-        """The findings that a kill cut off before they were stored, and that never came again."""
-        return sum(not each["dir"] for each in read_json(self.folder / "summary.json")["findings"])
+    def stored(self) -> int:
+        return len(read_json(self.folder / "summary.json")["findings"])
 
     def attempts(self) -> list[tuple[int, str]]:
         file = self.folder / "attempts.jsonl"
@@ -175,7 +176,8 @@ class Campaign:
         return lambda: True
 
     def _drafts(self) -> set[Path]:
-        return {*self.folder.glob("*.part"), *self.folder.glob("findings/.*")}
+        patterns = ("*.part", "findings/.*", "findings/[!.]*/.*")
+        return {draft for pattern in patterns for draft in self.folder.glob(pattern)}
 
 
 def torment(command: list[str], kills: int, rng: random.Random, home: Path) -> list[str]:
@@ -199,7 +201,7 @@ def torment(command: list[str], kills: int, rng: random.Random, home: Path) -> l
         odd = (Counter(made) - Counter(planned)) + (Counter(planned) - Counter(made))
         expect(not odd, f"attempts that were not made exactly once: {sorted(odd)}")
         counts["Announced"] += len(set(campaign.announced()))
-        counts["Only counted"] += campaign.only_counted()
+        counts["Stored"] += campaign.stored()
     return [str(counts[name]) for name in COUNTS]
 
 

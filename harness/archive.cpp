@@ -9,35 +9,15 @@
 namespace troop {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr Duration kSaveEvery = std::chrono::seconds(10);
-
-// Removes what a kill left half written, and returns the findings.
-std::vector<Finding> Tidy(const RunFolder& folder, const std::optional<StoredRun>& past) {
-  if (!past) return {};
-  const auto remove_from = [](const fs::path& parent, const std::string& smallest) {
-    for (const fs::path& path : fs::directory_iterator(parent)) {
-      const std::string name = path.filename();
-      const bool draft = name.starts_with('.') && is_directory(path);
-      if (draft || (name.starts_with("smallest-") && name != smallest)) remove_all(path);
-    }
-  };
-  remove_from(folder.path() / RunFolder::kFindings, "");
-  for (const Finding& finding : past->summary.findings) {
-    if (finding.folder.empty()) continue;
-    remove_from(folder.path() / finding.folder,
-                Finding::SmallestFolder(finding.smallest.value_or(0)));
-  }
-  return past->summary.findings;
-}
 
 }  // namespace
 
 Archive::Archive(const RunFolder& folder, const std::vector<DeviceInfo>& devices,
                  const std::optional<StoredRun>& past, Budget budget)
     : folder_(folder),
-      findings_(folder, Tidy(folder, past), budget.for_stills()),
+      findings_(folder, past ? past->summary.findings : std::vector<Finding>(),
+                budget.for_stills()),
       attempts_(folder.attempts(), devices),
       crash_dump_(folder.crash_dump(), devices, budget.for_crash_dump()) {
   if (past) coverage_.Add(past->coverage);

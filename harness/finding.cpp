@@ -1,19 +1,23 @@
 #include "harness/finding.h"
 
 #include <ctime>
+#include <functional>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/chrono.h>
 #include <spdlog/spdlog.h>
 
 #include "emulator/text.h"
 #include "harness/intent_json.h"
+#include "harness/reel.h"
 #include "harness/run_folder.h"
-#include "imaging/video.h"
 
 namespace troop {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view kFrames = "frames";
 
 Json Describe(const Cause& cause) {
   Json stack = Json::array();
@@ -34,6 +38,7 @@ Json Describe(const Finding& finding, const Evidence& evidence) {
   return {{"format", kFormat},
           {"kind", Name(finding.kind)},
           {"title", finding.title},
+          {"place_title", finding.place_title},
           {"count", finding.count},
           {"suspected", !fault.doubt.empty()},
           {"doubt", TextOrNull(fault.doubt)},
@@ -49,29 +54,42 @@ Json Describe(const Finding& finding, const Evidence& evidence) {
           {"report", fault.report}};
 }
 
-void WriteVideo(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
-  const auto overlay = [&](std::uint64_t number) {
-    const Trace::Step* step = evidence.trace.Find(number);
-    if (step == nullptr) return Overlay{.caption = finding.title, .alarm = true};
-    return Overlay{
-        .caption = Caption(step->action), .strokes = step->action.strokes, .screen = step->screen};
-  };
+Reel ReelOf(const Finding& finding, const Evidence& evidence) {
+  Reel reel{.clip = evidence.clip};
   // The ring also holds what came before the app's data was cleared, which explains nothing.
-  Clip clip = evidence.clip;
-  std::erase_if(clip.moments, [&](const Clip::Moment& moment) {
+  std::erase_if(reel.clip.moments, [&](const Clip::Moment& moment) {
     return moment.step != evidence.trace.next_number() && !evidence.trace.Find(moment.step);
   });
-
-  const fs::path frames = folder / "frames";
-  try {
-    fs::create_directory(frames);
-    ExportClip(clip, overlay, folder / kVideoFile, frames);
-    if (!evidence.stills) fs::remove_all(frames);
-  } catch (const std::runtime_error& error) {
-    spdlog::warn("no video for \"{}\": {}", finding.title, error.what());
-    fs::remove(folder / kVideoFile);
-    fs::remove_all(frames);
+  for (const Clip::Moment& moment : reel.clip.moments) {
+    const Trace::Step* step = evidence.trace.Find(moment.step);
+    reel.overlays.push_back(
+        step == nullptr ? Overlay{.caption = finding.title, .alarm = true}
+                        : Overlay{Caption(step->action), step->action.strokes, step->screen});
   }
+  return reel;
+}
+
+// Runs `write` on a new, hidden folder beside `path`, and leaves nothing of that folder.
+void InDraft(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+  const fs::path draft = path.parent_path() / ("." + path.filename().string());
+  fs::remove_all(draft);  // a killed run may have left it
+  fs::create_directory(draft);
+  const absl::Cleanup discard = [&] {
+    std::error_code ignored;
+    fs::remove_all(draft, ignored);
+  };
+  write(draft);
+}
+
+// The video goes into place last, since it tells that the frames are there.
+void WriteVideo(const Reel& reel, const fs::path& video, bool stills) {
+  InDraft(video, [&](const fs::path& draft) {
+    fs::create_directory(draft / kFrames);
+    reel.Export(draft / kVideoFile, draft / kFrames);
+    const fs::path frames = video.parent_path() / kFrames;
+    if (stills && !exists(frames)) Publish(draft / kFrames, frames);
+    Publish(draft / kVideoFile, video);
+  });
 }
 
 void WriteFiles(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
@@ -80,7 +98,12 @@ void WriteFiles(const fs::path& folder, const Finding& finding, const Evidence& 
   WriteFile(folder / "log.txt", fmt::format("{}\n\n--- The log up to the fault ---\n{}",
                                             evidence.fault.report, evidence.fault.log));
   if (evidence.screen) WriteFile(folder / "screen.xml", evidence.screen->Xml());
-  if (!evidence.clip.packets.empty()) WriteVideo(folder, finding, evidence);
+  if (evidence.clip.packets.empty()) return;
+  try {
+    WriteFile(folder / kReelFile, ReelOf(finding, evidence).Bytes());
+  } catch (const std::system_error& error) {
+    spdlog::warn("no video for \"{}\": {}", finding.title, error.what());
+  }
 }
 
 }  // namespace
@@ -94,26 +117,26 @@ std::string Finding::Command() const {
 }
 
 void WriteFinding(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
-  const fs::path draft = folder.parent_path() / ("." + folder.filename().string());
-  fs::remove_all(draft);  // a killed run may have left it
-  fs::create_directory(draft);
-  try {
+  InDraft(folder, [&](const fs::path& draft) {
     WriteFiles(draft, finding, evidence);
     Publish(draft, folder);
-  } catch (...) {
-    fs::remove_all(draft);
-    throw;
+  });
+}
+
+void Develop(const fs::path& folder, bool stills) {
+  try {
+    if (!exists(folder / kReelFile)) return;
+    WriteVideo(Reel::From(ReadFile(folder / kReelFile)), folder / kVideoFile, stills);
+    fs::remove(folder / kReelFile);
+  } catch (const std::exception& error) {
+    spdlog::warn("no video in {}: {}", folder.string(), Printable(error.what()));
   }
 }
 
 void WriteReproduction(const fs::path& folder, const Finding& finding, const Evidence& evidence) {
   WriteAtomically(folder / "repro.jsonl", evidence.trace.JsonLines());
   if (evidence.clip.packets.empty()) return;
-  const fs::path draft = folder / ".repro";
-  fs::create_directory(draft);
-  WriteVideo(draft, finding, evidence);
-  if (exists(draft / kVideoFile)) Publish(draft / kVideoFile, folder / kReproVideoFile);
-  fs::remove_all(draft);
+  WriteVideo(ReelOf(finding, evidence), folder / kReproVideoFile, /*stills=*/false);
 }
 
 void AmendFinding(const fs::path& folder, const Finding& finding) {
@@ -142,6 +165,7 @@ Finding ParseFinding(std::string_view text) {
   const Json json = ParseStored(text);
   Finding finding{.kind = Named<FaultKind>(kFaultNames, json.at("kind")),
                   .title = Printable(json.at("title").get<std::string>()),
+                  .place_title = TextOf(json, "place_title"),
                   .count = CountOf(json, "count"),
                   .doubt = json.value("suspected", false) ? Printable(TextOf(json, "doubt")) : "",
                   .steps = CountOf(json, "steps")};

@@ -18,6 +18,8 @@ namespace troop {
 struct Finding {
   FaultKind kind = FaultKind::kJava;
   std::string title;
+  std::string
+      place_title;  // for the faults at its place in the code, once they have too many titles
   std::int64_t count = 0;
   std::filesystem::path folder;      // relative to the run folder; empty until it is on disk
   std::vector<Intent> reproduction;  // these, sent to a restarted app, made it come again
@@ -29,6 +31,7 @@ struct Finding {
   std::optional<std::int64_t> smallest;  // none if no later fault had fewer, or was beyond doubt
 
   bool suspected() const { return !doubt.empty(); }
+  std::int64_t fewest_steps() const { return smallest.value_or(steps); }
 
   // Within its own folder.
   static std::string SmallestFolder(std::int64_t steps) {
@@ -46,13 +49,16 @@ struct Evidence {
   Trace trace;
   std::shared_ptr<const Screen> screen;  // the app's last, if it ever showed one
   Clip clip;                             // empty without video
-  bool stills = true;                    // the video's frames are written as pictures too
 };
 
-// Writes a finding's files into `folder`, which appears whole or not at all. A video that cannot be
-// made costs a warning, not the finding. Throws std::system_error.
+// Writes a finding's files into `folder`, which appears whole or not at all, with a reel in the
+// place of its video. Throws std::system_error.
 void WriteFinding(const std::filesystem::path& folder, const Finding& finding,
                   const Evidence& evidence);
+
+// Makes the video from the reel in `folder`, if it holds one, and with `stills` its frames as
+// pictures too. One that cannot be made costs a warning, not the finding, and its reel is kept.
+void Develop(const std::filesystem::path& folder, bool stills = true);
 
 // Adds the short way to it. Throws std::runtime_error.
 void WriteReproduction(const std::filesystem::path& folder, const Finding& finding,
@@ -65,6 +71,7 @@ void AmendFinding(const std::filesystem::path& folder, const Finding& finding);
 Finding ParseFinding(std::string_view text);
 
 inline constexpr std::string_view kDescriptionFile = "finding.json";
+inline constexpr std::string_view kReelFile = "backtrack.reel";
 inline constexpr std::string_view kVideoFile = "backtrack.mp4";
 inline constexpr std::string_view kReproVideoFile = "repro.mp4";
 

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
 #include <functional>
 #include <limits>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <thread>
 #include <unordered_map>
 #include <vector>
 
 #include "fuzz/casebook.h"
+#include "harness/chores.h"
 #include "harness/finding.h"
 #include "harness/run_folder.h"
 
@@ -47,7 +45,8 @@ class Findings {
   };
   Counted Count(Sighting sighting);
 
-  // Writes the example in the background, then announces it if it is the first.
+  // Writes the example in the background. The first goes to disk at once, and is announced when its
+  // video has been made.
   void Store(const Counted& counted, Evidence evidence);
 
   // Adds to the finding of that title, on disk too.
@@ -62,35 +61,41 @@ class Findings {
   std::vector<Finding> List() const;  // in the order found
 
  private:
+  struct Record {
+    Finding finding;                              // has its folder from when it is announced
+    std::optional<std::int64_t> wanted_at_count;  // while it lacks its first example
+    std::optional<std::int64_t> fewest_steps;     // of the examples beyond doubt
+
+    // These wait for the announcement.
+    std::vector<Evidence> reproductions;
+    std::optional<Evidence> smaller;
+  };
+
   // Under the lock.
   int IndexOf(Sighting& sighting);
-  Example Weigh(int index, const Sighting& sighting);
-  void QueueReproduction(int index);
+  static Example Weigh(Record& record, const Sighting& sighting);
+  void QueueFollowUps(int index);
 
-  void WriteQueued();
-  bool WriteNext();  // false if there is none
+  Finding At(int index) const;
   void Amend(int index) const;
   void Revise(int index,
               const std::function<void(const std::filesystem::path&, const Finding&)>& write) const;
-  void WriteFirst(int index, Evidence evidence);
-  void WriteSmallest(int index, Evidence evidence);
-  void WriteExample(const std::filesystem::path& folder, const Finding& finding, Evidence evidence);
+  void WriteFirst(int index, const Evidence& evidence);
+  void Announce(int index, const std::string& serial, std::int64_t steps);
+  void WriteSmallest(int index, const Evidence& evidence);
+  void WriteExample(const std::filesystem::path& folder, const Finding& finding,
+                    const Evidence& evidence) const;
+  void MakeVideo(const std::filesystem::path& folder);
 
   const RunFolder& folder_;
-  std::int64_t room_for_stills_;  // the writer alone uses it
+  std::int64_t room_for_stills_;  // the darkroom alone uses it
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
-  std::vector<Finding> findings_;
+  std::vector<Record> records_;
   std::unordered_map<std::string, int> index_of_title_;
   std::unordered_map<std::string, int> titles_of_place_;
-  std::unordered_map<int, std::int64_t> wanted_at_count_;  // for each that lacks its first example
-  std::unordered_map<int, std::int64_t> fewest_steps_;     // of the examples beyond doubt
-  std::unordered_map<int, std::vector<Evidence>> reproductions_;  // not yet written
-  std::unordered_map<int, Evidence> before_first_;
-  std::deque<std::function<void()>> queue_;
-  std::deque<std::function<void()>> smaller_examples_;  // they wait for all else
   bool closed_ = false;
-  std::thread writer_;
+  Chores darkroom_{"videos", 10};  // making a video delays no action
+  Chores scribe_{"findings", 0};   // writes first examples, and nothing else
 };
 
 }  // namespace troop

@@ -76,7 +76,7 @@ void AddSweep(const Agenda::Counts& other, Agenda::Counts& sweep) {
 // Of two runs' folders for one finding, the lesser is kept.
 auto Rank(const Finding& finding) {
   return std::tuple(finding.folder.empty(), finding.suspected(), finding.reproduction.empty(),
-                    finding.smallest.value_or(finding.steps));
+                    finding.fewest_steps());
 }
 
 }  // namespace
@@ -165,6 +165,7 @@ Summary Merger::Write(const RunFolder& folder) const {
     copy(source, folder.path() / finding.folder,
          fs::copy_options::recursive | fs::copy_options::skip_symlinks);
     AmendFinding(folder.path() / finding.folder, finding);
+    Develop(folder.path() / finding.folder);
   }
   for (const fs::path& run : folders_) {
     if (exists(run / RunFolder::kCrashDump)) {

@@ -32,6 +32,15 @@ std::vector<std::uint64_t> HashesFrom(const Json& list) {
   return list.get<std::vector<std::uint64_t>>();
 }
 
+// Drafts, and every smaller example but the one named.
+void RemoveLeftovers(const fs::path& parent, const std::string& smallest) {
+  for (const fs::path& path : fs::directory_iterator(parent)) {
+    const std::string name = path.filename();
+    const bool draft = name.starts_with('.') && is_directory(path);
+    if (draft || (name.starts_with("smallest-") && name != smallest)) remove_all(path);
+  }
+}
+
 }  // namespace
 
 std::optional<StoredRun> ReadRun(const fs::path& folder) {
@@ -63,6 +72,17 @@ std::optional<StoredRun> ReadRun(const fs::path& folder) {
     run.coverage.activities = HashesFrom(json.at("activities"));
   });
   return run;
+}
+
+void Mend(const fs::path& folder, const StoredRun& run) {
+  RemoveLeftovers(folder / RunFolder::kFindings, "");
+  for (const Finding& finding : run.summary.findings) {
+    if (finding.folder.empty()) continue;
+    const std::string smallest = Finding::SmallestFolder(finding.smallest.value_or(0));
+    RemoveLeftovers(folder / finding.folder, smallest);
+    Develop(folder / finding.folder);
+    Develop(folder / finding.folder / smallest);
+  }
 }
 
 void ReadStored(const fs::path& file, const std::function<void(const std::string&)>& parse) {

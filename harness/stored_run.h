@@ -21,6 +21,10 @@ struct StoredRun {
 // Empty if the run never saved anything. Throws BadInput, if its summary is damaged.
 std::optional<StoredRun> ReadRun(const std::filesystem::path& folder);
 
+// Removes what a kill left half written in the findings of `run`, and makes the videos that it cut
+// short. No other program may hold `folder`.
+void Mend(const std::filesystem::path& folder, const StoredRun& run);
+
 // Gives a file's text to `parse`. Throws BadInput with the file's name if that throws.
 void ReadStored(const std::filesystem::path& file,
                 const std::function<void(const std::string&)>& parse);

@@ -12,6 +12,7 @@
 
 #include "emulator/error.h"
 #include "harness/api/server.h"
+#include "harness/cli/results.h"
 #include "harness/cli/terminal.h"
 #include "harness/fleet.h"
 #include "harness/heap.h"
@@ -264,7 +265,7 @@ Summary RunCampaign(CampaignOptions options, const RunFolder& folder, CampaignAu
     spdlog::warn(
         "the app showed no widget to act on: it draws its own, or it never finished loading");
   }
-  for (const std::string& problem : summary.Problems()) spdlog::error("{}", problem);
+  LogProblems(summary);
   if (!summary.began()) folder.Abandon();
   return summary;
 }

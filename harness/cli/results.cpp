@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <re2/re2.h>
+#include <spdlog/spdlog.h>
 
 #include "fuzz/seconds.h"
 #include "harness/run_folder.h"
@@ -91,6 +92,10 @@ void PrintResults(const Summary& summary, const std::filesystem::path& folder) {
   if (summary.write_error.empty() && !folder.empty()) {
     fmt::print("\nSummary: {}\n", (folder / RunFolder::kSummary).string());
   }
+}
+
+void LogProblems(const Summary& summary) {
+  for (const std::string& problem : summary.Problems()) spdlog::error("{}", problem);
 }
 
 }  // namespace troop

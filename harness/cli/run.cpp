@@ -16,7 +16,7 @@ constexpr double kDefaultSeconds = 30;
 constexpr double kDefaultRate = 20;
 
 ExitStatus Conclude(const Summary& summary, const std::filesystem::path& folder, bool json) {
-  for (const std::string& problem : summary.Problems()) spdlog::error("{}", problem);
+  LogProblems(summary);
   json ? fmt::print("{}", SummaryJson(summary)) : PrintResults(summary, folder);
   return summary.Status();
 }
@@ -68,7 +68,9 @@ ExitStatus Run(CampaignOptions options, bool resume) {
                          resume ? RunFolder::Claim::kNewOrResumed : RunFolder::Claim::kNew);
   std::optional<StoredRun> past = ReadRun(folder.path());
   if (past && !past->damage.empty()) throw BadInput(past->damage.front());
-  if (past && !Resume(past->summary, options)) {
+  const bool done = past && !Resume(past->summary, options);
+  if (past) Mend(folder.path(), *past);
+  if (done) {
     spdlog::info("{} has done all that was asked", folder.path().string());
     if (!past->summary.finished) Close(past->summary, options, folder);
     return Conclude(past->summary, folder.path(), /*json=*/false);

@@ -4,6 +4,7 @@
 #include "harness/attempt_log.h"
 #include "harness/intent_json.h"
 #include "harness/merger.h"
+#include "harness/reel.h"
 #include "harness/summary_json.h"
 #include "tests/fuzzers/target.h"
 
@@ -73,6 +74,28 @@ Inputs Findings() {
                 {"intents", Json::array({SomeIntent(), query})}})};
 }
 
+void StoredReel(const std::string& input) {
+  Reel reel;
+  if (!Accepts<std::exception>([&] { reel = Reel::From(input); })) return;
+  // A large or long video is slow to make, and no different.
+  const auto large = [](const Packet& each) { return each.size.width + each.size.height > 200; };
+  if (reel.overlays.size() > 4 || std::ranges::any_of(reel.clip.packets, large)) return;
+  const fs::path folder = Stored(kReelFile, input).parent_path();
+  if (!Accepts<std::runtime_error>([&] { reel.Export(folder / kVideoFile, folder); })) return;
+  Require(Reel::From(reel.Bytes()).Bytes() == reel.Bytes(), "a reel is stored as it is");
+}
+
+Inputs Reels() {
+  Reel reel{
+      .overlays = {{"tap", {{{1, 2}, {3, 4}}}, {32, 32}}, {.caption = "Oops", .alarm = true}}};
+  Backtrack ring({});
+  ring.Show({.size = {16, 16}, .bytes = std::make_shared<std::string>(16 * 16 * 3, 'x')});
+  ring.Mark(1);
+  ring.Cut(2, [&](Clip clip) { reel.clip = std::move(clip); });
+  ring.Drain();
+  return {reel.Bytes()};
+}
+
 void StoredAttempts(const std::string& input) {
   AttemptLog log(Stored(RunFolder::kAttempts, input), {});
   const auto reopen = [&] { return log.Reopen([](const std::string&) { return true; }).size(); };
@@ -93,6 +116,7 @@ Inputs Attempts() {
 Targets RunTargets() {
   return {{"summary", StoredSummary, Summaries},
           {"finding", StoredFinding, Findings},
+          {"reel", StoredReel, Reels},
           {"attempts", StoredAttempts, Attempts}};
 }
 

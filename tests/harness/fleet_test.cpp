@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "fuzz/campaign.h"
+#include "harness/stored_run.h"
+#include "harness/summary_json.h"
 #include "tests/harness/fake_fleet.h"
 #include "tests/testing/screens.h"
 
@@ -171,6 +173,19 @@ TEST_F(FleetTest, BoundsTheTitlesOfOnePlaceInTheCode) {
   const Summary summary = Fuzz({babbling}, {.actions = 50});
   ASSERT_EQ(summary.findings.size(), Findings::kMaxTitlesOfAPlace + 1);
   EXPECT_EQ(summary.findings.back().title, "Oops in save");
+}
+
+TEST(Findings, BoundTheTitlesOfAPlaceAcrossAResume) {
+  const ScratchFolder scratch;
+  const RunFolder folder(scratch.path());
+  WriteFile(folder.summary(), SummaryJson({}));
+  Findings first(folder);
+  for (int title = 0; title < Findings::kMaxTitlesOfAPlace; ++title) {
+    first.Store(first.Count({FaultKind::kJava, std::to_string(title), "place"}), {});
+  }
+  first.Close();
+  Findings resumed(folder, ReadRun(folder.path())->summary.findings);
+  EXPECT_EQ(resumed.Count({FaultKind::kJava, "one more", "place"}).title, "place");
 }
 
 TEST(Findings, AskForEvidenceAgainAfterAFailedWrite) {

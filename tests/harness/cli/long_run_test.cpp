@@ -85,6 +85,32 @@ TEST_F(LongRun, GoesOnAfterAKillWithAllThatItHadFound) {
   EXPECT_FALSE(exists(run() / "findings/.java-half-written"));
 }
 
+TEST_F(LongRun, MakesTheVideoThatAKillCutShort) {
+  const auto awaits_video = [&] {
+    std::error_code none_yet;
+    return std::ranges::any_of(
+        fs::directory_iterator(run() / "findings", none_yet), [](const fs::path& folder) {
+          return !folder.filename().string().starts_with('.') && exists(folder / "backtrack.reel");
+        });
+  };
+  {
+    const ChildProcess troop(
+        {.command = Words{BuiltProgram("troop"), "run", "-o", run(), "--duration=1h"} + Crashing(),
+         .environment = {{"TMPDIR", Scratch("")}}});
+    while (!awaits_video()) {
+      ASSERT_FALSE(troop.ExitStatus());
+      std::this_thread::sleep_for(1ms);
+    }
+    kill(troop.pid(), SIGKILL);
+  }
+  EXPECT_EQ(Troop({"report", run(), "-o", Scratch("copy")}).status, 1);
+  ExpectWholeFolder(Scratch("copy"), Read(Scratch("copy/summary.json"))["findings"][0]);
+
+  EXPECT_EQ(Run(Crashing() + Words{"--resume", "--actions=1"}).status, 1);
+  ExpectWholeFolder(summary()["findings"][0]);
+  EXPECT_FALSE(awaits_video());
+}
+
 TEST_F(LongRun, ResumesOnlyTheSameRunAndOnlyWhatIsLeft) {
   const Words flags = Quick() + Words{"--actions=20", "--resume"};
   ASSERT_EQ(Run(flags).status, 0);
