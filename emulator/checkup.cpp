@@ -1,6 +1,5 @@
 #include "emulator/checkup.h"
 
-#include <cstdlib>
 #include <stdexcept>
 #include <utility>
 
@@ -10,10 +9,11 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include "emulator/android/patience.h"
 #include "emulator/child_process.h"
+#include "emulator/patience.h"
 #include "emulator/scratch_folder.h"
 #include "emulator/text.h"
+#include "emulator/this_host.h"
 
 namespace troop {
 namespace {
@@ -23,8 +23,7 @@ using Clock = std::chrono::steady_clock;
 
 // A value of one character, such as a home of "/", would be found everywhere.
 void HideVariable(std::string& text, const char* variable, const char* stand_in) {
-  const char* set = std::getenv(variable);
-  const std::string value(absl::StripSuffix(set != nullptr ? set : "", "/"));
+  const std::string value(absl::StripSuffix(Variable(variable), "/"));
   if (value.size() > 1) absl::StrReplaceAll({{value, stand_in}}, &text);
 }
 
@@ -93,7 +92,7 @@ std::string AskVersion(const std::vector<std::string>& command, int lines) {
   const ScratchFolder folder;
   const std::filesystem::path log = folder.path() / "log";
   const ChildProcess program({.command = command, .output = log, .scratch = folder.path()});
-  android::WaitFor([&] { return program.ExitStatus().has_value(); }, 30s);
+  WaitFor([&] { return program.ExitStatus().has_value(); }, 30s);
   std::vector<std::string> said = absl::StrSplit(ReadFile(log, 1 << 20), '\n', absl::SkipEmpty());
   if (std::ssize(said) > lines) said.resize(lines);
   if (program.ExitStatus() != 0) {

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "emulator/this_host.h"
 #include "emulator/warden/protocol.h"
 
 namespace troop {
@@ -89,9 +90,8 @@ void Dismiss(pid_t warden, int socket) {
 }  // namespace
 
 std::optional<std::filesystem::path> FindProgram(const std::vector<std::string_view>& names) {
-  const char* path = std::getenv("PATH");
   for (const std::string_view name : names) {
-    std::istringstream folders(path != nullptr ? path : "");
+    std::istringstream folders(Variable("PATH"));
     for (std::string folder; std::getline(folders, folder, ':');) {
       auto program = std::filesystem::path(folder) / name;
       if (access(program.c_str(), X_OK) == 0 && is_regular_file(program)) return program;

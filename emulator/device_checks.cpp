@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "emulator/android/patience.h"
+#include "emulator/patience.h"
 
 namespace troop {
 namespace {
@@ -91,7 +91,7 @@ Diagnosis CheckText(Interview& interview) {
   const auto shows = [&] {
     return std::ranges::count(interview.Look().widgets(), kSample, &Widget::text) > 0;
   };
-  const bool shown = android::WaitFor(shows, 3s);
+  const bool shown = WaitFor(shows, 3s);
   interview.Perform(Typing(*field, ""));
   if (shown) return Diagnosis::Ok(fmt::format("a field showed \"{}\"", kSample));
   return Diagnosis::Warning(fmt::format("a field took \"{}\", but does not show it", kSample),

@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "emulator/android/patience.h"
+#include "emulator/patience.h"
 
 namespace troop {
 
@@ -75,7 +75,7 @@ ActionDone Interview::Perform(const Action& action) {
 }
 
 const Screen& Interview::Look() {
-  if (!android::WaitFor([this] { return Read(); }, kPicturePatience)) {
+  if (!WaitFor([this] { return Read(); }, kPicturePatience)) {
     throw std::runtime_error("no window gave a tree");
   }
   return *screen_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <condition_variable>
 #include <fstream>
 #include <limits>
 #include <utility>
@@ -11,6 +10,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "emulator/patience.h"
 #include "fuzz/seconds.h"
 
 namespace troop {
@@ -46,12 +46,9 @@ Duration Throttled() {
 void LoadGauge::Watch() {
   watcher_ = std::jthread([this](const std::stop_token& stop) {
     pthread_setname_np(pthread_self(), "load");
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any sleep;
     while (!stop.stop_requested()) {
       Take({std::chrono::steady_clock::now(), RunnableForEachCore(), Throttled()});
-      sleep.wait_for(lock, stop, kReadEvery, [] { return false; });
+      Pause(kReadEvery, stop);
     }
   });
 }

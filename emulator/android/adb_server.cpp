@@ -5,8 +5,8 @@
 #include "emulator/android/adb.h"
 #include "emulator/android/discovery.h"
 #include "emulator/android/launch/sdk.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
+#include "emulator/patience.h"
 #include "emulator/text.h"
 
 namespace troop::android {

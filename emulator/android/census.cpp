@@ -7,8 +7,8 @@
 
 #include "emulator/android/adb.h"
 #include "emulator/android/console.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
+#include "emulator/patience.h"
 
 namespace troop::android {
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdlib>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
@@ -14,6 +13,7 @@
 #include "emulator/android/emulator_target.h"
 #include "emulator/error.h"
 #include "emulator/text.h"
+#include "emulator/this_host.h"
 
 namespace troop::android {
 namespace {
@@ -60,11 +60,6 @@ std::map<std::string, std::string> ReadIni(const fs::path& file) {
     return {};  // its emulator has just exited, or is another user's
   }
   return values;
-}
-
-std::string Variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
 }
 
 Host Host::FromEnvironment() {

@@ -10,9 +10,6 @@ namespace troop::android {
 // Lines of key=value. Empty if the file cannot be read.
 std::map<std::string, std::string> ReadIni(const std::filesystem::path& file);
 
-// From the environment; empty if it is not set.
-std::string Variable(const char* name);
-
 // HOST:PORT, where an IPv6 host is in brackets.
 struct Address {
   std::string host;

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "emulator/android/agent_guest.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_guest.h"
+#include "emulator/patience.h"
 
 namespace troop::android {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "emulator/android/patience.h"
+#include "emulator/patience.h"
 
 namespace troop::android {
 

@@ -4,11 +4,11 @@
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include "emulator/android/emulator_device.h"
 #include "emulator/error.h"
 #include "emulator/text.h"
+#include "emulator/this_host.h"
 
 namespace troop::android {
 namespace {
@@ -36,11 +36,6 @@ Address ParseGrpcAddress(const std::string& text, const std::string& serial) {
   }
   // It is not repeated, since it may be a token in the wrong place.
   throw BadInput(fmt::format("--grpc for {} must be PORT or HOST:PORT", serial));
-}
-
-bool IsLoopback(const std::string& host) {
-  static const RE2 kLoopback(R"(localhost|127(\.\d+){3}|\[::1\])");
-  return RE2::FullMatch(host, kLoopback);
 }
 
 }  // namespace

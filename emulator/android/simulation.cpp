@@ -8,10 +8,10 @@
 #include "emulator/android/adb.h"
 #include "emulator/android/adb_server.h"
 #include "emulator/android/discovery.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/child_process.h"
 #include "emulator/error.h"
+#include "emulator/patience.h"
 #include "emulator/scratch_folder.h"
 #include "emulator/text.h"
 

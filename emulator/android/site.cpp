@@ -6,8 +6,8 @@
 
 #include "emulator/android/adb.h"
 #include "emulator/android/emulator_device.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
+#include "emulator/patience.h"
 
 namespace troop::android {
 namespace {

@@ -5,9 +5,9 @@
 #include "emulator/android/adb.h"
 #include "emulator/android/apk/apk.h"
 #include "emulator/android/package_dump.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/error.h"
+#include "emulator/patience.h"
 #include "emulator/scratch_folder.h"
 
 namespace troop::android {

@@ -11,6 +11,7 @@
 
 #include "emulator/android/socket.h"
 #include "emulator/screen.h"
+#include "emulator/this_host.h"
 #include "emulator/vnc/client.h"
 #include "emulator/vnc/line.h"
 
@@ -67,7 +68,7 @@ class Connection::Impl {
  public:
   Impl(const Server& server, std::chrono::milliseconds patience, const std::stop_token& stop)
       : patience_(patience),
-        encodings_(EncodingsMessage(server.is_local())),
+        encodings_(EncodingsMessage(IsLoopback(server.host))),
         line_(server, patience, stop),
         client_(NewClient(line_.descriptor())) {
     const std::stop_callback cut(stop, [this] { line_.Cut(); });

@@ -1,9 +1,7 @@
 #include "emulator/vnc/line.h"
 
-#include <condition_variable>
 #include <csignal>
 #include <cstring>
-#include <mutex>
 #include <stdexcept>
 
 #include <fcntl.h>
@@ -15,6 +13,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "emulator/patience.h"
 #include "imaging/owned.h"
 
 namespace troop::vnc {
@@ -80,12 +79,8 @@ void Line::Cut() const { shutdown(descriptor_, SHUT_RDWR); }
 // It counts its own ticks, so a pause of troop itself is not held against the server.
 void Line::Watch(const std::stop_token& stop, milliseconds patience) {
   constexpr int kTicks = 10;
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any sleep;
   while (silent_ticks_++ <= kTicks) {
-    if (sleep.wait_for(lock, stop, patience / kTicks, [&] { return stop.stop_requested(); }))
-      return;
+    if (!Pause(patience / kTicks, stop)) return;
   }
   timed_out_ = true;
   Cut();

@@ -1,22 +1,17 @@
 #include "emulator/vnc/server.h"
 
-#include <cstdlib>
-
 #include <fmt/format.h>
 #include <re2/re2.h>
 
 #include "emulator/error.h"
 #include "emulator/text.h"
+#include "emulator/this_host.h"
 
 namespace troop::vnc {
 
 std::string Server::name() const {
   const bool ipv6 = host.find(':') != std::string::npos;
   return ipv6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
-}
-
-bool Server::is_local() const {
-  return host == "localhost" || host == "::1" || host.starts_with("127.");
 }
 
 Server ParseAddress(std::string_view address) {
@@ -41,10 +36,7 @@ Server ParseAddress(std::string_view address) {
 }
 
 std::string ReadPassword(const std::filesystem::path& file) {
-  if (file.empty()) {
-    const char* password = std::getenv("TROOP_VNC_PASSWORD");
-    return password != nullptr ? password : "";
-  }
+  if (file.empty()) return Variable("TROOP_VNC_PASSWORD");
   const std::string text = ReadTextFile(file, 1 << 20);
   std::string password = text.substr(0, text.find_first_of("\r\n"));
   if (password.empty() || Printable(password) != password ||

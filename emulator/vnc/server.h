@@ -12,7 +12,6 @@ struct Server {
   std::string password;  // empty if none was given; never printed
 
   std::string name() const;  // HOST:PORT
-  bool is_local() const;
 };
 
 // Takes HOST:PORT, and what viewers take: HOST:DISPLAY for a number under 100, HOST::PORT, an IPv6

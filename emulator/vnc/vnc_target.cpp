@@ -9,6 +9,7 @@
 #include "emulator/android/socket.h"
 #include "emulator/error.h"
 #include "emulator/renewable.h"
+#include "emulator/this_host.h"
 #include "emulator/vnc/pixel_device.h"
 #include "emulator/vnc/vnc_hardware.h"
 
@@ -37,7 +38,7 @@ Devices Open(const VncTarget& target) {
     const DeviceInfo info{.serial = server.name(),
                           .package = "desktop",
                           .detects_double_taps = false,
-                          .shares_host = server.is_local()};
+                          .shares_host = IsLoopback(server.host)};
     devices.push_back(std::make_unique<Renewable>(info, [=](const std::stop_token& stop) {
       return std::make_unique<PixelDevice>(
           info, std::make_unique<Connection>(server, target.server_patience, stop),
@@ -61,7 +62,7 @@ Devices Open(const VncTarget& target, const android::EmulatorTarget& android) {
   Devices devices;
   for (const Server& server : servers) {
     DeviceInfo info = site->Describe(serials[devices.size()]);
-    info.shares_host = server.is_local();
+    info.shares_host = IsLoopback(server.host);
     census.Require(info.serial);
     devices.push_back(site->Offer(info, [=](const std::stop_token&) {
       return MakeAndroidDevice(site->parts(), site->target(), info.serial,

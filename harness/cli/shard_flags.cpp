@@ -1,22 +1,21 @@
 #include "harness/cli/shard_flags.h"
 
-#include <cstdlib>
-
 #include <absl/strings/numbers.h>
 #include <re2/re2.h>
 #include <spdlog/spdlog.h>
 
 #include "emulator/error.h"
+#include "emulator/this_host.h"
 
 namespace troop {
 namespace {
 
-std::optional<int> Variable(const char* name) {
-  const char* text = std::getenv(name);
-  if (text == nullptr || *text == '\0') return std::nullopt;
+std::optional<int> NumberIn(const char* variable) {
+  const std::string text = Variable(variable);
+  if (text.empty()) return std::nullopt;
   int number = 0;
   if (!absl::SimpleAtoi(text, &number) || number < 0) {
-    throw BadInput(fmt::format("{} is not a whole number", name));
+    throw BadInput(fmt::format("{} is not a whole number", variable));
   }
   return number;
 }
@@ -34,11 +33,11 @@ Shard Checked(Shard shard) {
 
 // An array may begin anywhere, and go in steps.
 Shard OfSlurmArray(int task) {
-  const int count = Variable("SLURM_ARRAY_TASK_COUNT").value_or(0);
-  const int first = Variable("SLURM_ARRAY_TASK_MIN").value_or(0);
-  const int step = std::max(1, Variable("SLURM_ARRAY_TASK_STEP").value_or(1));
+  const int count = NumberIn("SLURM_ARRAY_TASK_COUNT").value_or(0);
+  const int first = NumberIn("SLURM_ARRAY_TASK_MIN").value_or(0);
+  const int step = std::max(1, NumberIn("SLURM_ARRAY_TASK_STEP").value_or(1));
   const std::int64_t last = first + std::int64_t{count - 1} * step;
-  if (count == 0 || task < first || Variable("SLURM_ARRAY_TASK_MAX").value_or(last) != last) {
+  if (count == 0 || task < first || NumberIn("SLURM_ARRAY_TASK_MAX").value_or(last) != last) {
     throw BadInput("this job array has gaps, so give the number of all shards with --shards");
   }
   return {(task - first) / step, count};
@@ -55,8 +54,8 @@ std::optional<Shard> ShardFrom(const ShardFlags& flags) {
     return Checked(shard);
   }
 
-  const std::optional<int> task = Variable("SLURM_ARRAY_TASK_ID");
-  const std::optional<int> index = task ? task : Variable("JOB_COMPLETION_INDEX");
+  const std::optional<int> task = NumberIn("SLURM_ARRAY_TASK_ID");
+  const std::optional<int> index = task ? task : NumberIn("JOB_COMPLETION_INDEX");
   if (flags.count && !index) {
     throw BadInput(
         "--shards needs SLURM_ARRAY_TASK_ID or JOB_COMPLETION_INDEX; or use --shard I/N");

@@ -12,6 +12,8 @@
 
 namespace troop {
 
+inline constexpr int kMaxDevices = 1'024;
+
 // The flags that say what to test, and where.
 struct TargetOptions {
   std::string package;

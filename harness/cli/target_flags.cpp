@@ -3,9 +3,6 @@
 #include "harness/cli/flags.h"
 
 namespace troop {
-
-constexpr int kMaxDevices = 1'024;
-
 namespace {
 
 std::chrono::milliseconds Milliseconds(double seconds) {

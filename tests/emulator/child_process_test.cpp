@@ -6,14 +6,13 @@
 
 #include <gtest/gtest.h>
 
-#include "emulator/android/patience.h"
+#include "emulator/patience.h"
 #include "emulator/scratch_folder.h"
 
 namespace troop {
 namespace {
 
 using namespace std::chrono_literals;
-using android::WaitFor;
 
 class ChildProcessTest : public ::testing::Test {
  protected:

@@ -8,9 +8,9 @@
 #include "emulator/android/checkup/dumps.h"
 #include "emulator/android/checkup/examinee.h"
 #include "emulator/android/checkup/probes.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/device_checks.h"
+#include "emulator/patience.h"
 
 namespace troop::android {
 namespace {

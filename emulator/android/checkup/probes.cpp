@@ -11,9 +11,9 @@
 #include "emulator/android/errands/refusal.h"
 #include "emulator/android/errands/system_events.h"
 #include "emulator/android/log_follower.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/device_checks.h"
+#include "emulator/patience.h"
 
 namespace troop::android {
 namespace {

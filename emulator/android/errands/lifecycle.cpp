@@ -1,8 +1,8 @@
 #include "emulator/android/errands/lifecycle.h"
 
 #include "emulator/android/errands/refusal.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
+#include "emulator/patience.h"
 
 namespace troop::android {
 

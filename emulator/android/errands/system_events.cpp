@@ -8,9 +8,9 @@
 
 #include "emulator/android/errands/refusal.h"
 #include "emulator/android/package_dump.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/proto/emulator_controller.pb.h"
 #include "emulator/android/shell_output.h"
+#include "emulator/patience.h"
 
 namespace troop::android {
 namespace {

@@ -12,9 +12,9 @@
 #include "emulator/android/gate.h"
 #include "emulator/android/launch/emulator_process.h"
 #include "emulator/android/launch/sdk.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/site.h"
 #include "emulator/error.h"
+#include "emulator/patience.h"
 #include "emulator/renewable.h"
 
 namespace troop::android {

@@ -10,12 +10,13 @@
 #include <unistd.h>
 
 #include "emulator/android/discovery.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/child_process.h"
 #include "emulator/error.h"
+#include "emulator/patience.h"
 #include "emulator/scratch_folder.h"
 #include "emulator/text.h"
+#include "emulator/this_host.h"
 
 namespace troop::android {
 namespace {

@@ -10,7 +10,6 @@ using Value = const std::string&;
 
 constexpr double kYearInMinutes = 365 * 24 * 60;
 constexpr int kDayInMilliseconds = 24 * 3'600'000;
-constexpr int kMaxDevices = 1'024;
 
 Setter Raise(bool Flags::* field) {
   return [=](Flags& flags, Value) { flags.*field = true; };

@@ -1,10 +1,10 @@
 #include "harness/cli/monkey/options.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include <spdlog/spdlog.h>
 
+#include "emulator/this_host.h"
 #include "harness/cli/monkey/status.h"
 #include "harness/cli/rule_flags.h"
 #include "harness/config/config.h"
@@ -93,11 +93,9 @@ bool OnEmulators(const TargetOptions& target) {
 TargetOptions TargetFor(const Flags& flags) {
   TargetOptions target = flags.campaign.target;
   target.count = flags.jobs.value_or(1);
-  const char* serial = std::getenv("ANDROID_SERIAL");
+  const std::string serial = Variable("ANDROID_SERIAL");
   const bool chosen = !target.serials.empty() || !target.boot.avd.empty();
-  if (OnEmulators(target) && !chosen && serial != nullptr && *serial != '\0') {
-    target.serials = {serial};
-  }
+  if (OnEmulators(target) && !chosen && !serial.empty()) target.serials = {serial};
 
   Intent launch = flags.launch;
   if (flags.extra_value) launch.extras = {{.key = flags.extra_key, .value = *flags.extra_value}};

@@ -8,9 +8,9 @@
 #include <gmock/gmock.h>
 
 #include "emulator/android/discovery.h"
-#include "emulator/android/patience.h"
 #include "emulator/child_process.h"
 #include "emulator/error.h"
+#include "emulator/patience.h"
 #include "emulator/text.h"
 #include "tests/emulator/android/rig.h"
 #include "tests/emulator/android/servers.h"

@@ -11,7 +11,7 @@
 #include "emulator/android/discovery.h"
 #include "emulator/android/launch/port_lease.h"
 #include "emulator/android/launch/sdk.h"
-#include "emulator/android/patience.h"
+#include "emulator/patience.h"
 #include "emulator/text.h"
 #include "tests/emulator/android/rig.h"
 #include "tests/testing/avd.h"

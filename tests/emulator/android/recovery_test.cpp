@@ -5,8 +5,8 @@
 
 #include "emulator/android/console.h"
 #include "emulator/android/discovery.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/shell_output.h"
+#include "emulator/patience.h"
 #include "tests/emulator/android/rig.h"
 
 namespace troop::android {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 
-#include "emulator/android/patience.h"
+#include "emulator/patience.h"
 #include "emulator/text.h"
 #include "tests/testing/resources.h"
 

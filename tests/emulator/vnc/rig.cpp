@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "emulator/android/patience.h"
 #include "emulator/android/socket.h"
+#include "emulator/patience.h"
 #include "emulator/text.h"
 #include "tests/testing/command.h"
 #include "tests/testing/resources.h"
@@ -33,7 +33,7 @@ std::string ReadIfThere(const std::filesystem::path& path) {
 }  // namespace
 
 void Eventually(const std::function<bool()>& condition) {
-  if (!android::WaitFor(condition, 60s)) throw std::runtime_error("it did not come to pass");
+  if (!WaitFor(condition, 60s)) throw std::runtime_error("it did not come to pass");
 }
 
 std::string Loopback(int port) { return fmt::format("127.0.0.1:{}", port); }

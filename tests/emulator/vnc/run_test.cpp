@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "emulator/android/adb.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/simulation.h"
 #include "emulator/android/socket.h"
+#include "emulator/patience.h"
 #include "tests/emulator/vnc/rig.h"
 #include "tests/harness/cli/simulated_test.h"
 #include "tests/imaging/pixels.h"
@@ -77,7 +77,7 @@ TEST_F(VncRun, FilmsAProgramThatFreezes) {
   Eventually([&] {
     AwaitClicks(desktop, 400);
     const vnc::Halt halt(desktop.pad());
-    return android::WaitFor([&] { return HasFinding(); }, 15s);
+    return WaitFor([&] { return HasFinding(); }, 15s);
   });
   Stop();
   const Json finding = summary()["findings"][0];

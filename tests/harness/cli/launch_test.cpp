@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "emulator/android/discovery.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/simulation.h"
 #include "emulator/android/socket.h"
 #include "emulator/child_process.h"
+#include "emulator/patience.h"
 #include "tests/harness/cli/troop_test.h"
 #include "tests/testing/avd.h"
 
@@ -19,7 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
-using android::WaitFor;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "emulator/android/adb.h"
-#include "emulator/android/patience.h"
 #include "emulator/android/simulation.h"
 #include "emulator/child_process.h"
+#include "emulator/patience.h"
 #include "tests/harness/cli/simulated_test.h"
 #include "tests/imaging/pixels.h"
 
@@ -83,7 +83,7 @@ TEST_F(PhoneRun, FilmsAPlantedFault) {
     const Json findings = summary()["findings"];
     return std::any_of(findings.begin(), findings.end(), is_filmed);
   };
-  EXPECT_TRUE(android::WaitFor(filmed, 100s));
+  EXPECT_TRUE(WaitFor(filmed, 100s));
 }
 
 TEST_F(PhoneRun, GoesOnWithoutVideo) {
@@ -94,7 +94,7 @@ TEST_F(PhoneRun, GoesOnWithoutVideo) {
     return ReadFile(log).find("codec instance). Going on without video") != std::string::npos;
   };
   const auto acted = [&] { return exists(run() / "summary.json") && summary()["actions"] > 0; };
-  ASSERT_TRUE(android::WaitFor([&] { return warned() && acted(); }, 60s)) << ReadFile(log);
+  ASSERT_TRUE(WaitFor([&] { return warned() && acted(); }, 60s)) << ReadFile(log);
   EXPECT_FALSE(troop.ExitStatus());
 }
 
@@ -120,9 +120,9 @@ TEST_F(PhoneRun, LeavesNoSettingChangedWhenItIsKilled) {
     }
   };
   ChildProcess troop({.command = OnPhone({"--only=system", "--events=battery", "--duration=1h"})});
-  ASSERT_TRUE(android::WaitFor(faked, 60s));
+  ASSERT_TRUE(WaitFor(faked, 60s));
   kill(troop.pid(), SIGKILL);
-  EXPECT_TRUE(android::WaitFor([&] { return troop.ExitStatus() && !faked(); }, 60s));
+  EXPECT_TRUE(WaitFor([&] { return troop.ExitStatus() && !faked(); }, 60s));
   Unplug();
   EXPECT_EQ(devices()[0]["settings"]["battery"]["pretended"], false);
 }

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "emulator/android/errands/changes.h"
-#include "emulator/android/patience.h"
+#include "emulator/patience.h"
 #include "tests/emulator/android/rig.h"
 
 namespace troop::android {

@@ -8,7 +8,7 @@
 #include <stop_token>
 #include <thread>
 
-namespace troop::android {
+namespace troop {
 
 // Polls, ever less often, for something that sends no signal. False if the patience runs out, or
 // at a stop.
@@ -31,4 +31,4 @@ inline bool Pause(std::chrono::milliseconds time, const std::stop_token& stop) {
   return !stop.stop_requested();
 }
 
-}  // namespace troop::android
+}  // namespace troop
