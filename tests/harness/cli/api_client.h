@@ -58,6 +58,14 @@ class ApiClient {
     for (const std::string& text : texts) EXPECT_TRUE(Click(Await(text)).starts_with("click at ("));
   }
 
+  // Clicks `text` until `effect` shows, for a device that may lose a click.
+  bool Insist(const std::string& text, const std::string& effect) {
+    return Eventually([&] {
+      if (const std::optional<Point> centre = Centre(text)) Click(*centre);
+      return Shows(effect);
+    });
+  }
+
  private:
   std::optional<Point> Centre(const std::string& text) {
     const RE2 node("\"" + text + R"re(".* bounds="\[(\d+),(\d+)]\[(\d+),(\d+)])re");

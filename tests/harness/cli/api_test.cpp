@@ -1,16 +1,12 @@
+#include "tests/harness/cli/api_test.h"
+
 #include <climits>
 #include <deque>
 #include <thread>
 
-#include <absl/strings/escaping.h>
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include "emulator/android/socket.h"
-#include "emulator/child_process.h"
-#include "tests/harness/cli/api_client.h"
-#include "tests/harness/cli/simulated_test.h"
-#include "tests/imaging/pixels.h"
 #include "tests/testing/api_words.h"
 #include "tests/testing/web_server.h"
 
@@ -19,50 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class ApiRun : public SimulatedTest {
- protected:
-  // Returns the first device's port, once it is ready.
-  int Start(const Words& flags) {
-    troop_.emplace(ChildProcess::Options{
-        .command =
-            Words{BuiltProgram("troop"), "run", "--strategy=api", "--api-port=0", "-o", run()} +
-            flags,
-        .output = Write("output", "")});
-    return Ports(1).at(0);
-  }
-
-  std::vector<int> Ports(std::size_t count) {
-    std::vector<int> ports;
-    Eventually([&] {
-      ports.clear();
-      const std::string text = output();
-      re2::StringPiece rest = text;
-      for (int port = 0; RE2::FindAndConsume(&rest, R"(ready on 127.0.0.1:(\d+)\n)", &port);) {
-        ports.push_back(port);
-      }
-      return ports.size() >= count || troop_->ExitStatus();
-    });
-    return ports;
-  }
-
-  void ExpectEnd(int status, std::string_view words = "") {
-    Eventually([&] { return troop_->ExitStatus().has_value(); });
-    EXPECT_EQ(troop_->ExitStatus(), status) << output();
-    EXPECT_NE(output().find(words), std::string::npos) << output();
-  }
-
-  Image Screenshot(ApiClient& client) const {
-    std::string jpeg;
-    EXPECT_TRUE(absl::Base64Unescape(client.Call({8}), &jpeg));
-    return ReadImages(Write("screenshot.jpg", jpeg)).at(0);
-  }
-
-  Words Quick() const { return Sim({"--no-latency"}); }
-  std::string output() const { return ReadFile(Scratch("output")); }
-
- private:
-  std::optional<ChildProcess> troop_;
-};
+using ApiRun = ApiTest;
 
 TEST_F(ApiRun, AnswersAsMaximDoesAndLeavesTheAppWhereTheScriptPutsIt) {
   ApiClient client(Start(Sim({}) + Words{"--no-video"}));
@@ -90,6 +43,27 @@ TEST_F(ApiRun, FilmsACrashAndGoesOn) {
   client.Call({4});
   ExpectEnd(1, "IndexOutOfBoundsException");
   ExpectWholeFolder(summary()["findings"].at(0));
+}
+
+TEST_F(ApiRun, KeepsAShorterWayToACrashBesideTheFirst) {
+  ApiClient client(Start(Quick()));
+  const Words way = {"Profile", "My gear", "Rain jacket", "Remove packed items"};
+  client.ClickThrough(Words{"Skip for now", "Trips"} + way);
+  client.Await("Popular");
+  client.ClickThrough(way);
+  client.Await("Popular");
+  client.Call({4});
+  ExpectEnd(1);
+
+  const Json finding = summary()["findings"].at(0);
+  EXPECT_EQ(finding["count"], 2);
+  const auto folder = run() / finding["dir"].get<std::string>();
+  const Json stored = Json::parse(ReadFile(folder / "finding.json"));
+  EXPECT_EQ(stored["steps"], 6);
+  EXPECT_EQ(stored["smallest"], Json({{"steps", 4}, {"dir", "smallest-4"}}));
+  EXPECT_EQ(Json::parse(ReadFile(folder / "smallest-4/finding.json"))["steps"], 4);
+  EXPECT_FALSE(ReadImages(folder / "smallest-4/backtrack.mp4").empty());
+  ExpectWholeFolder(finding);
 }
 
 TEST_F(ApiRun, TakesRequestsInPiecesOrAllAtOnce) {

@@ -43,18 +43,6 @@ class Apps : public SimulatedTest {
     return devices()[0]["inputs_by_package"].value(package, 0);
   }
 
-  // The packages that were started, without repeats in a row.
-  Words Starts() const {
-    Words packages;
-    for (const Json& intent : Json(devices()[0]["intents"])) {
-      const std::string package = intent["package"];
-      if (!package.starts_with("dev.troop.") || (!packages.empty() && packages.back() == package))
-        continue;
-      packages.push_back(package);
-    }
-    return packages;
-  }
-
   int Links() const {
     int links = 0;
     for (const Json& intent : Json(devices()[0]["intents"])) {

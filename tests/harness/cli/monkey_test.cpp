@@ -113,6 +113,18 @@ TEST_F(MonkeyCommand, CountsOnEachDevice) {
   EXPECT_EQ(Lines(result.out, R"(\[Maxim\] // Events injected: (\d+))"), Words{"120"});
 }
 
+TEST_F(MonkeyCommand, GivesEachAppItsTurn) {
+  Write("apps", "dev.troop.second\ndev.troop.demo\n");
+  // Under any load, the pauses alone fill more than three turns.
+  const CommandResult result = Monkey(OnSim({"--no-faults", "--more-apps=1"}) +
+                                      Words{"--system", "/sdcard/apps", "--turn-minutes", "0.008",
+                                            "--pct-touch", "100", "--throttle", "50", "45"});
+  ASSERT_EQ(result.status, 0) << result.err;
+  Words starts = Starts();
+  starts.resize(3);
+  EXPECT_EQ(starts, (Words{"dev.troop.second", "dev.troop.demo", "dev.troop.second"}));
+}
+
 TEST_F(MonkeyCommand, AbortsAtACrashAndNeverWithZero) {
   const CommandResult result = Monkey(OnSim({}) + kCrashingLaunch + Words{"100000"});
   const int events = summary()["actions"];

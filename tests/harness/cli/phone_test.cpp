@@ -6,7 +6,7 @@
 #include "emulator/android/simulation.h"
 #include "emulator/child_process.h"
 #include "emulator/patience.h"
-#include "tests/harness/cli/simulated_test.h"
+#include "tests/harness/cli/api_test.h"
 #include "tests/imaging/pixels.h"
 
 namespace troop::testing {
@@ -15,7 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // Runs troop as on a desk: the phone and the adb server are there before it.
-class PhoneRun : public SimulatedTest {
+class PhoneRun : public ApiTest {
  protected:
   void PlugIn(const Words& flags) {
     simulation_.emplace(android::Simulation::Options{
@@ -41,6 +41,11 @@ class PhoneRun : public SimulatedTest {
                  "--rate=0"} +
            flags;
   }
+  int StartApi() {
+    return Start({"-p", "dev.troop.demo", "--serial", serial()},
+                 {{"ANDROID_ADB_SERVER_PORT", std::to_string(simulation_->host().adb_port)},
+                  {"XDG_RUNTIME_DIR", Scratch("")}});
+  }
   Words OnPhone(const Words& flags) const { return Command(Words{"--serial", serial()} + flags); }
 
  private:
@@ -61,13 +66,16 @@ TEST_F(PhoneRun, CountsWhatThePhoneCountsAndIsTouchedOnlyByName) {
 }
 
 // The demo's toolbar is green, and nothing that troop draws is.
-bool ShowsTheDemo(const Image& image) {
+bool IsGreen(Rgb colour) { return colour.green > colour.red + 60 && colour.green > colour.blue; }
+
+bool HasGreenInColumn(const Image& image, int x) {
   for (int y = 0; y < image.size.height; ++y) {
-    const Rgb colour = image.At({image.size.width / 2, y});
-    if (colour.green > colour.red + 60 && colour.green > colour.blue) return true;
+    if (IsGreen(image.At({x, y}))) return true;
   }
   return false;
 }
+
+bool ShowsTheDemo(const Image& image) { return HasGreenInColumn(image, image.size.width / 2); }
 
 TEST_F(PhoneRun, FilmsAPlantedFault) {
   PlugIn({"--record-limit=2"});
@@ -84,6 +92,40 @@ TEST_F(PhoneRun, FilmsAPlantedFault) {
     return std::any_of(findings.begin(), findings.end(), is_filmed);
   };
   EXPECT_TRUE(WaitFor(filmed, 100s));
+}
+
+// A screenshot is stretched to the display, so only the toolbar's depth tells an old frame.
+bool IsShotSideways(const Image& image) {
+  return IsGreen(image.At({image.size.width * 2 / 3, image.size.height / 7}));
+}
+
+bool IsShotUpright(const Image& image) { return ShowsTheDemo(image) && !IsShotSideways(image); }
+
+// A video that is so wide has margins beside an upright picture.
+bool IsFilmedSideways(const Image& image) {
+  return image.size.width >= 800 && HasGreenInColumn(image, image.size.width / 8);
+}
+
+TEST_F(PhoneRun, FilmsPastTheTimeLimitAndThroughATurn) {
+  PlugIn({"--record-limit=1"});
+  ApiClient client(StartApi());
+  client.ClickThrough({"Skip for now"});
+  ASSERT_TRUE(Eventually([&] { return IsShotUpright(Screenshot(client)); }));
+  adb().Shell({"sleep", "1.3"});  // by the phone's own clock, that recording is over
+  adb().Shell({"settings", "put", "system", "accelerometer_rotation", "0"});
+  adb().Shell({"settings", "put", "system", "user_rotation", "1"});
+  ASSERT_TRUE(Eventually([&] { return IsShotSideways(Screenshot(client)); }));
+
+  client.ClickThrough({"Profile"});
+  adb().Shell(
+      {"am", "start", "-n", "dev.troop.demo/.TrackActivity", "-a", "android.intent.action.VIEW"});
+  ASSERT_TRUE(Says("found on"));
+  client.Call({4});
+  ExpectEnd(1);
+  const Json finding = summary()["findings"].at(0);
+  ExpectWholeFolder(finding);
+  const auto video = run() / finding["dir"].get<std::string>() / "backtrack.mp4";
+  EXPECT_TRUE(std::ranges::any_of(ReadImages(video), IsFilmedSideways));
 }
 
 TEST_F(PhoneRun, GoesOnWithoutVideo) {

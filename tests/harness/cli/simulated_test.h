@@ -26,6 +26,18 @@ class SimulatedTest : public TroopTest {
     return total;
   }
 
+  // The packages that were started, without repeats in a row.
+  Words Starts() const {
+    Words packages;
+    for (const Json& intent : Json(devices()[0]["intents"])) {
+      const std::string package = intent["package"];
+      if (!package.starts_with("dev.troop.") || (!packages.empty() && packages.back() == package))
+        continue;
+      packages.push_back(package);
+    }
+    return packages;
+  }
+
   int Performed(const char* kind) const { return summary()["actions_by_kind"].at(kind); }
 };
 
