@@ -28,9 +28,9 @@ std::set<std::string> Lines(const fs::path& path) {
   return lines;
 }
 
-fs::path FolderOf(const std::string& name) {
-  for (const std::string& line : Lines(AvdHome() / (name + ".ini"))) {
-    if (line.starts_with("path=")) return line.substr(5);
+std::string Value(const fs::path& ini, const std::string& key) {
+  for (const std::string& line : Lines(ini)) {
+    if (line.starts_with(key + '=')) return line.substr(key.size() + 1);
   }
   return {};
 }
@@ -52,7 +52,7 @@ std::vector<std::string> AvdNames() {
   return names;
 }
 
-AvdInUse::AvdInUse(const Flags& flags) : folder_(FolderOf(flags.avd)) {
+AvdInUse::AvdInUse(const Flags& flags) : folder_(Value(AvdHome() / (flags.avd + ".ini"), "path")) {
   if (!flags.kvm) {
     throw std::runtime_error(
         "ERROR   | x86_64 emulation currently requires hardware acceleration!\n"
@@ -60,6 +60,10 @@ AvdInUse::AvdInUse(const Flags& flags) : folder_(FolderOf(flags.avd)) {
         "not loaded");
   }
   if (!folder_.empty()) Lock(flags.read_only);
+  if (!Value(folder_ / "config.ini", "requires.emulator.version").empty()) {
+    Log("WARNING",
+        "Current emulator version is higher than the required version, could lead to cold boot.");
+  }
   if (!flags.snapshot.empty()) Load(flags);
   if (const char* temporary = std::getenv("ANDROID_TMP"); temporary != nullptr && flags.read_only) {
     overlay_ = fs::path(temporary) / fmt::format("emulator-{}.qcow2", getpid());
@@ -85,6 +89,9 @@ void AvdInUse::Lock(bool read_only) {
 
 // A snapshot suits only the hardware that it was saved on.
 void AvdInUse::Load(const Flags& flags) {
+  if (flags.cold_boot || Value(folder_ / "config.ini", "fastboot.forceColdBoot") == "yes") {
+    return Log("WARNING", "ignoring -snapshot option due to the use of -no-snapshot.");
+  }
   const fs::path snapshot = folder_ / "snapshots" / flags.snapshot;
   Log("INFO", fmt::format("Loading snapshot '{}'...", flags.snapshot));
   restored_ = !folder_.empty() && exists(snapshot / "snapshot.pb") &&

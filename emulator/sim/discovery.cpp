@@ -20,11 +20,23 @@ fs::path Home() {
   return home;
 }
 
+fs::path Folder(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+fs::path UserFolder() {
+  if (fs::path own = Folder("ANDROID_EMULATOR_HOME"); !own.empty()) return own;
+  fs::path root = Folder("ANDROID_PREFS_ROOT");
+  if (root.empty()) root = Folder("ANDROID_SDK_HOME");
+  if (root.empty()) return Home() / ".android";
+  return is_directory(root / ".android") ? root / ".android" : root;
+}
+
 fs::path RunningFolder() {
-  const char* runtime = std::getenv("XDG_RUNTIME_DIR");
-  fs::path root = runtime != nullptr ? runtime : "";
-  if (root.empty()) root = fmt::format("/run/user/{}", getuid());
-  if (runtime == nullptr && !fs::exists(root)) root = Home() / ".android";
+  fs::path root = Folder("XDG_RUNTIME_DIR");
+  const fs::path session = fmt::format("/run/user/{}", getuid());
+  if (root.empty()) root = exists(session) ? session : UserFolder();
   return root / "avd/running";
 }
 

@@ -16,6 +16,7 @@ struct Flags {
   bool read_only = false;
   bool kvm = true;
   std::string snapshot;
+  bool cold_boot = false;
   Duration boot_time{};
   std::optional<int> port;
   std::optional<int> grpc_port;

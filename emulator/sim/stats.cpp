@@ -114,6 +114,7 @@ std::string StatsOf(Phone& phone, std::string_view serial) {
                 {"anrs", tally.anrs},
                 {"faults", tally.faults},
                 {"events", tally.events},
+                {"calls", tally.calls},
                 {"intents", intents},
                 {"unlisted_intents", tally.unlisted_intents},
                 {"settings", SettingsJson(phone)}};

@@ -194,18 +194,18 @@ Outcome Cmd(Job& job) {
                                      {"uimode", UiMode},
                                      {"window", Wm}};
   const std::string name = job.Next();
-  const auto service = kServices.find(name);
-  return service != kServices.end() ? service->second(job) : NoSuchService(job, name);
+  const auto* service = job.phone.core().tally.Serve("cmd", kServices, name);
+  return service != nullptr ? (*service)(job) : NoSuchService(job, name);
 }
 
 }  // namespace
 
 Outcome RunVerb(Job& job, const Programs& verbs) {
   const std::string name = job.Next();
-  const auto verb = verbs.find(name);
-  if (verb == verbs.end()) return job.Complain(fmt::format("Unknown command: {}\n", name), 255);
+  const auto* verb = job.phone.core().tally.Serve("verb", verbs, name);
+  if (verb == nullptr) return job.Complain(fmt::format("Unknown command: {}\n", name), 255);
   try {
-    return verb->second(job);
+    return (*verb)(job);
   } catch (const JavaException& error) {
     return job.Complain(fmt::format("\nException occurred while executing '{}':\n{}\n"
                                     "\tat com.android.modules.utils.BasicShellCommandHandler.exec("
@@ -247,10 +247,10 @@ Outcome RunProgram(std::string_view name, Job& job) {
                                      {"uiautomator", Uiautomator},
                                      {"wm", Wm}};
   constexpr std::string_view kFolder = "/system/bin/";
-  const auto program = kPrograms.find(name.substr(name.starts_with(kFolder) ? kFolder.size() : 0));
-  if (program != kPrograms.end()) {
-    const std::string service = MissingService(program->first, job);
-    return service.empty() ? program->second(job) : NoSuchService(job, service);
+  const std::string_view file = name.substr(name.starts_with(kFolder) ? kFolder.size() : 0);
+  if (const auto* program = job.phone.core().tally.Serve("program", kPrograms, file)) {
+    const std::string service = MissingService(file, job);
+    return service.empty() ? (*program)(job) : NoSuchService(job, service);
   }
   return job.Complain(fmt::format("/system/bin/sh: {}: inaccessible or not found\n", name), 127);
 }

@@ -37,6 +37,7 @@ struct Settings {
   bool appium = false;
   bool logd = true;
   bool posts_frames = true;
+  bool scales_by_width = false;
   bool shows_touches = true;
   int touch_offset = 0;
   int record_limit = 180;  // seconds

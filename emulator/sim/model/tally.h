@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -45,11 +46,23 @@ struct Tally {
   std::map<std::string, Activity> activities;
   std::map<std::string, long> faults;
   std::map<std::string, long> events;
-  std::vector<std::shared_ptr<const Attempt>> intents;  // the first ones
+  std::map<std::string_view, std::map<std::string_view, long>> calls;  // by kind and name
+  std::vector<std::shared_ptr<const Attempt>> intents;                 // the first ones
   long unlisted_intents = 0;
   std::size_t listed_bytes = 0;
 
   long inputs() const { return gestures + keys + texts; }
+
+  // Looks a call up in a table of what is served, and counts it. The table's other calls are
+  // listed too, so that a test sees which it has left out. `kind` and the keys must be literals.
+  template <typename Table>
+  const Table::mapped_type* Serve(std::string_view kind, const Table& table,
+                                  std::string_view name) {
+    auto& counts = calls[kind];
+    for (const auto& [served, handler] : table) counts[served] += served == name ? 1 : 0;
+    const auto found = table.find(name);
+    return found != table.end() ? &found->second : nullptr;
+  }
 
   // A finger has come down on every widget of the window that is under it.
   void CountTouch(const std::string& activity, const Window& window, Point point);

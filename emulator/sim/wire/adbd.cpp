@@ -30,21 +30,39 @@ constexpr std::uint32_t kVersionWithoutSums = 0x01000001;
 constexpr std::size_t kMaxPayload = 1 << 20;
 constexpr std::size_t kMaxStreams = 1024;
 
+struct Opening {
+  Guest& guest;
+  Channel& channel;
+  std::string_view argument;
+  Framing framing;
+};
+
+std::unique_ptr<Service> OpenShell(const Opening& opening) {
+  return StartShell(opening.guest, opening.channel, opening.framing, opening.argument);
+}
+
+std::unique_ptr<Service> OpenSocket(const Opening& opening) {
+  const auto socket = opening.guest.sockets.find(std::string(opening.argument));
+  return socket != opening.guest.sockets.end() ? socket->second(opening.channel) : nullptr;
+}
+
+// A request is NAME[,OPTION...]:ARGUMENT.
 std::unique_ptr<Service> StartService(Guest& guest, Channel& channel, std::string_view request) {
+  static const std::map<std::string_view, std::unique_ptr<Service> (*)(const Opening&)> kServices =
+      {{"exec", OpenShell},
+       {"localabstract", OpenSocket},
+       {"reboot",
+        [](const Opening& o) { return OpenShell({o.guest, o.channel, "reboot", o.framing}); }},
+       {"shell", OpenShell},
+       {"sync", [](const Opening& o) { return StartSync(o.guest, o.channel); }}};
   request = request.substr(0, request.find('\0'));
   const std::size_t colon = request.find(':');
   if (colon == std::string_view::npos) return nullptr;
-  const std::string_view name = request.substr(0, colon);
-  const std::string_view argument = request.substr(colon + 1);
-  if (name == "exec" || name == "shell" || name.starts_with("shell,")) {
-    const bool packets = name.find(",v2") != std::string_view::npos;
-    return StartShell(guest, channel, packets ? Framing::kPackets : Framing::kRaw, argument);
-  }
-  if (name == "reboot") return StartShell(guest, channel, Framing::kRaw, "reboot");
-  if (name == "sync") return StartSync(guest.files, channel);
-  const auto socket = guest.sockets.find(std::string(argument));
-  if (name == "localabstract" && socket != guest.sockets.end()) return socket->second(channel);
-  return nullptr;
+  const std::string_view head = request.substr(0, colon);
+  const std::string_view name = head.starts_with("shell,") ? "shell" : head;
+  const Framing framing = head.find(",v2") != head.npos ? Framing::kPackets : Framing::kRaw;
+  const auto* open = guest.phone.core().tally.Serve("adb", kServices, name);
+  return open != nullptr ? (*open)({guest, channel, request.substr(colon + 1), framing}) : nullptr;
 }
 
 class Adbd : public Service {

@@ -11,6 +11,6 @@ namespace troop::sim {
 std::unique_ptr<Service> StartAdbd(Guest& guest, Channel& channel);
 
 // adb's file transfer, on one stream of that connection.
-std::unique_ptr<Service> StartSync(Files& files, Channel& channel);
+std::unique_ptr<Service> StartSync(Guest& guest, Channel& channel);
 
 }  // namespace troop::sim

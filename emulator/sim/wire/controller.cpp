@@ -33,56 +33,51 @@ void WithRequest(const CallPtr& call, const Use& use) {
   });
 }
 
-using Method = std::function<void(Phone&, const CallPtr&)>;
-
-template <typename Request, typename Reply>
-Method Unary(Reply (*answer)(Phone&, const Request&)) {
-  return [answer](Phone& phone, const CallPtr& call) {
-    WithRequest<Request>(call, [&phone, call, answer](const Request& request) {
-      call->Reply(std::make_unique<Payload>(answer(phone, request).SerializeAsString()));
-    });
-  };
-}
-
-const std::map<std::string_view, Method> kHardware = {
-    {"getBattery", Unary(GetBattery)},
-    {"getGps", Unary(GetGps)},
-    {"getPhysicalModel", Unary(GetPhysicalModel)},
-    {"sendPhone", Unary(SendPhone)},
-    {"sendSms", Unary(SendSms)},
-    {"setBattery", Unary(SetBattery)},
-    {"setGps", Unary(SetGps)},
-    {"setPhysicalModel", Unary(SetPhysicalModel)}};
-
 class Controller {
  public:
   Controller(Phone& phone, Painter& painter, std::string token)
       : phone_(phone), painter_(painter), token_(std::move(token)) {}
 
   void Handle(const CallPtr& call) {
-    const std::string_view path = call->method();
-    const std::string_view method = path.starts_with(kService) ? path.substr(kService.size()) : "";
+    static const std::map<std::string_view, void (Controller::*)(const CallPtr&)> kMethods = {
+        {"getBattery", &Controller::Answer<Empty, GetBattery>},
+        {"getGps", &Controller::Answer<Empty, GetGps>},
+        {"getPhysicalModel", &Controller::Answer<proto::PhysicalModelValue, GetPhysicalModel>},
+        {"getScreenshot", &Controller::Show<GetScreenshot>},
+        {"getStatus", &Controller::TellStatus},
+        {"sendKey", &Controller::ApplyOne<proto::KeyboardEvent>},
+        {"sendPhone", &Controller::Answer<proto::PhoneCall, SendPhone>},
+        {"sendSms", &Controller::Answer<proto::SmsMessage, SendSms>},
+        {"sendTouch", &Controller::ApplyOne<proto::TouchEvent>},
+        {"setBattery", &Controller::Answer<proto::BatteryState, SetBattery>},
+        {"setGps", &Controller::Answer<proto::GpsState, SetGps>},
+        {"setPhysicalModel", &Controller::Answer<proto::PhysicalModelValue, SetPhysicalModel>},
+        {"streamInputEvent", &Controller::ReadEvents},
+        {"streamScreenshot", &Controller::Show<StreamScreenshots>}};
     if (!Authenticate(*call)) return;
-    if (method == "getStatus") {
-      call->Reply(std::make_unique<Payload>(Status().SerializeAsString()));
-    } else if (method == "sendTouch") {
-      ApplyOne<proto::TouchEvent>(call);
-    } else if (method == "sendKey") {
-      ApplyOne<proto::KeyboardEvent>(call);
-    } else if (method == "streamInputEvent" && !phone_.core().settings.unary_input) {
-      ReadEvents(call);
-    } else if (method == "getScreenshot" || method == "streamScreenshot") {
-      const auto serve = method == "getScreenshot" ? GetScreenshot : StreamScreenshots;
-      WithRequest<proto::ImageFormat>(
-          call, [this, call, serve](const auto& format) { serve(phone_, painter_, format, call); });
-    } else if (const auto hardware = kHardware.find(method); hardware != kHardware.end()) {
-      hardware->second(phone_, call);
-    } else {
-      call->Finish(GRPC_STATUS_UNIMPLEMENTED, "");
+    const std::string_view path = call->method();
+    const std::string_view name = path.starts_with(kService) ? path.substr(kService.size()) : "";
+    const auto* method = phone_.core().tally.Serve("grpc", kMethods, name);
+    if (method == nullptr || (name == "streamInputEvent" && phone_.core().settings.unary_input)) {
+      return call->Finish(GRPC_STATUS_UNIMPLEMENTED, "");
     }
+    (this->**method)(call);
   }
 
  private:
+  template <typename Request, auto kAnswer>
+  void Answer(const CallPtr& call) {
+    WithRequest<Request>(call, [this, call](const Request& request) {
+      call->Reply(std::make_unique<Payload>(kAnswer(phone_, request).SerializeAsString()));
+    });
+  }
+
+  template <auto kServe>
+  void Show(const CallPtr& call) {
+    WithRequest<ImageFormat>(
+        call, [this, call](const ImageFormat& format) { kServe(phone_, painter_, format, call); });
+  }
+
   // Like the emulator, it echoes a wrong token, which a client must take care not to log.
   bool Authenticate(Call& call) const {
     const auto header = call.Header("authorization");
@@ -93,11 +88,11 @@ class Controller {
     return false;
   }
 
-  proto::EmulatorStatus Status() const {
+  void TellStatus(const CallPtr& call) {
     proto::EmulatorStatus status;
     status.set_version(kEmulatorVersion);
     status.set_uptime(phone_.core().clock.uptime() / 1ms);
-    status.set_booted(true);
+    status.set_booted(phone_.mishaps().stage() == Mishaps::Stage::kUp);
     const auto add = [&status](const char* key, const std::string& value) {
       proto::Entry* entry = status.mutable_hardwareconfig()->add_entry();
       entry->set_key(key);
@@ -107,7 +102,7 @@ class Controller {
     add("hw.lcd.width", std::to_string(kPanel.width));
     add("hw.lcd.height", std::to_string(kPanel.height));
     add("hw.lcd.density", std::to_string(kDensity));
-    return status;
+    call->Reply(std::make_unique<Payload>(status.SerializeAsString()));
   }
 
   template <typename Event>
@@ -137,7 +132,7 @@ class Controller {
   void Apply(const proto::TouchEvent& event) {
     if (event.display() != 0) return;
     for (const proto::Touch& touch : event.touches()) {
-      phone_.Touch(touch.identifier(), {touch.x(), touch.y()}, touch.pressure() > 0);
+      phone_.Touch(touch.identifier(), {touch.x(), touch.y()}, touch.pressure() != 0);
     }
   }
 

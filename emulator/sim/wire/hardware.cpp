@@ -61,7 +61,7 @@ Empty SetBattery(Phone& phone, const proto::BatteryState& state) {
   phone.core().system.battery = {
       state.hasbattery(),
       state.ispresent(),
-      state.charger(),
+      state.charger() == proto::BatteryState::NONE ? 0 : 1,  // any charger becomes AC
       state.chargelevel(),
       std::clamp<int>(state.health(), 0, proto::BatteryState::BatteryHealth_MAX),
       std::clamp<int>(state.status(), 0, proto::BatteryState::BatteryStatus_MAX)};
@@ -82,9 +82,10 @@ proto::BatteryState GetBattery(Phone& phone, const Empty& /*request*/) {
 
 Empty SetGps(Phone& phone, const proto::GpsState& state) {
   Count(phone, "gps");
-  phone.core().system.position = {state.passiveupdate(), state.latitude(), state.longitude(),
-                                  state.speed(),         state.bearing(),  state.altitude(),
-                                  state.satellites()};
+  Position& position = phone.core().system.position;
+  // The emulator reports passiveUpdate, but does not let it be set.
+  position = {position.passive, state.latitude(), state.longitude(), state.speed(),
+              state.bearing(),  state.altitude(), state.satellites()};
   return {};
 }
 
@@ -102,7 +103,8 @@ proto::GpsState GetGps(Phone& phone, const Empty& /*request*/) {
 }
 
 Response SendSms(Phone& phone, const proto::SmsMessage& message) {
-  if (!IsNumber(message.srcaddress())) return Answer(Response::BadNumber);
+  // Any other sender is taken as digits, with the rest skipped, or as a name.
+  if (message.srcaddress().empty()) return Answer(Response::BadNumber);
   Count(phone, "sms");
   return Answer(Response::OK);
 }

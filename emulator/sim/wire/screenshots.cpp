@@ -66,7 +66,10 @@ class Camera {
   Camera(Phone& phone, Painter& painter, const ImageFormat& request)
       : phone_(phone), painter_(painter), request_(request) {
     if (request.transport().channel() == proto::ImageTransport::MMAP) {
-      region_.emplace(request.transport().handle(), Bytes(request.width(), request.height()));
+      const bool whole = phone.core().settings.scales_by_width;
+      region_.emplace(request.transport().handle(), whole
+                                                        ? Bytes(kPanel.width, kPanel.height)
+                                                        : Bytes(request.width(), request.height()));
     }
   }
 
@@ -74,8 +77,7 @@ class Camera {
   std::unique_ptr<Payload> Shoot(std::uint32_t sequence) {
     Display& display = phone_.display();
     const int pose = display.pose();
-    const Size whole = pose % 2 == 0 ? kPanel : Size{kPanel.height, kPanel.width};
-    const Size size = display.awake() ? Fit(whole, request_.width(), request_.height()) : Size{};
+    const Size size = display.awake() ? SizeIn(pose) : Size{};
     auto message = std::make_unique<Payload>(Header(size, pose, sequence));
     if (!display.awake()) return message;
 
@@ -96,6 +98,15 @@ class Camera {
   }
 
  private:
+  Size SizeIn(int pose) const {
+    const auto turn = [pose](Size size) {
+      return pose % 2 == 0 ? size : Size{size.height, size.width};
+    };
+    return phone_.core().settings.scales_by_width
+               ? turn(Fit(kPanel, request_.width(), kPanel.height))
+               : Fit(turn(kPanel), request_.width(), request_.height());
+  }
+
   std::size_t Bytes(std::size_t width, std::size_t height) const {
     return width * height * (request_.format() == ImageFormat::RGB888 ? 3 : 4);
   }
@@ -185,9 +196,12 @@ bool CheckDisplay(const ImageFormat& request, Call& call) {
 void GetScreenshot(Phone& phone, Painter& painter, const ImageFormat& request,
                    const std::shared_ptr<Call>& call) {
   if (!CheckDisplay(request, *call)) return;
+  if (!phone.core().settings.posts_frames) {
+    return call->Finish(GRPC_STATUS_FAILED_PRECONDITION, "The guest has not posted new frame yet");
+  }
   if (auto message = Camera(phone, painter, request).Shoot(0))
     return call->Reply(std::move(message));
-  call->Finish(GRPC_STATUS_OUT_OF_RANGE, "The shared memory region is too small");
+  call->Finish(GRPC_STATUS_FAILED_PRECONDITION, "The shared memory region is too small");
 }
 
 void StreamScreenshots(Phone& phone, Painter& painter, const ImageFormat& request,

@@ -1,3 +1,4 @@
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -14,49 +15,52 @@ namespace {
 // follows, and the word is a time.
 constexpr std::size_t kHeaderSize = 8;
 constexpr std::size_t kMaxData = 64 << 10;
+constexpr std::size_t kMaxPath = 1024;
 
 class Sync : public Service {
  public:
-  Sync(Files& files, Channel& channel) : files_(files), channel_(channel) {}
+  Sync(Guest& guest, Channel& channel)
+      : files_(guest.files), tally_(guest.phone.core().tally), channel_(channel) {}
 
   std::size_t Receive(std::string_view bytes) override {
     if (bytes.size() < kHeaderSize) return 0;
     const std::string_view verb = bytes.substr(0, 4);
     const std::uint32_t word = WordAt(bytes, 4);
     const std::size_t size = verb == "DONE" ? 0 : word;
-    if (size > kMaxData || upload_.size() > kMaxBytes) {
-      Fail("oversize data message");
+    const bool uploading = !destination_.empty();
+    if (size > (uploading ? kMaxData : kMaxPath) || upload_.size() > kMaxBytes) {
+      Fail(uploading ? "oversize data message" : "path too long");
       return bytes.size();
     }
     if (bytes.size() < kHeaderSize + size) return 0;
-    Handle(verb, word, std::string(bytes.substr(kHeaderSize, size)));
+    const std::string data(bytes.substr(kHeaderSize, size));
+    uploading ? Upload(verb, word, data) : Begin(verb, data);
     return kHeaderSize + size;
   }
 
  private:
-  void Handle(std::string_view verb, std::uint32_t word, const std::string& data) {
-    if (!destination_.empty()) {
-      if (verb == "DONE") return Store(word);
-      if (verb != "DATA") return Fail("invalid data message");
-      upload_ += data;
-    } else if (verb == "SEND") {
-      destination_ = data;
-    } else if (verb == "RECV") {
-      Pull(data);
-    } else if (verb == "STAT") {
-      Stat(data);
-    } else if (verb == "QUIT") {
-      channel_.Close();
-    } else {
-      Fail("unknown command");
-    }
+  void Begin(std::string_view verb, const std::string& path) {
+    static const std::map<std::string_view, void (Sync::*)(const std::string&)> kRequests = {
+        {"QUIT", &Sync::Quit}, {"RECV", &Sync::Pull}, {"SEND", &Sync::Push}, {"STAT", &Sync::Stat}};
+    if (const auto* request = tally_.Serve("sync", kRequests, verb)) return (this->**request)(path);
+    Fail(fmt::format("unknown command {:08x}", WordAt(verb, 0)));
+  }
+
+  void Quit(const std::string& /*path*/) { channel_.Close(); }
+  void Push(const std::string& destination) { destination_ = destination; }
+
+  void Upload(std::string_view verb, std::uint32_t word, const std::string& data) {
+    if (verb == "DONE") return Store(word);
+    if (verb != "DATA") return Fail("invalid data message");
+    upload_ += data;
   }
 
   void Store(std::uint32_t modified) {
     const std::string destination = std::exchange(destination_, "");
     const std::size_t comma = destination.rfind(',');
+    if (comma == std::string::npos) return Fail("missing , in ID_SEND_V1");
     const auto mode = Parse<std::uint32_t>(destination.substr(comma + 1));
-    if (comma == std::string::npos || !mode) return Fail("bad mode");
+    if (!mode) return Fail("bad mode");
     // adbd copies the owner's rights to everybody.
     const std::string_view error =
         files_.Write(destination.substr(0, comma),
@@ -98,6 +102,7 @@ class Sync : public Service {
   }
 
   Files& files_;
+  Tally& tally_;
   Channel& channel_;
   std::string destination_;  // "path,mode" while a file is coming
   std::string upload_;
@@ -105,8 +110,8 @@ class Sync : public Service {
 
 }  // namespace
 
-std::unique_ptr<Service> StartSync(Files& files, Channel& channel) {
-  return std::make_unique<Sync>(files, channel);
+std::unique_ptr<Service> StartSync(Guest& guest, Channel& channel) {
+  return std::make_unique<Sync>(guest, channel);
 }
 
 }  // namespace troop::sim

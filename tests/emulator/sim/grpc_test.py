@@ -20,6 +20,13 @@ def tap(x, y):
     return [pb.TouchEvent(touches=[pb.Touch(x=x, y=y, pressure=force)]) for force in (1024, 0)]
 
 
+def input_event(event):
+    """android-env predates InputEvent, so its messages are wrapped in one by hand."""
+    field = {pb.KeyboardEvent: 1, pb.TouchEvent: 2}.get(type(event))
+    body = event.SerializeToString()
+    return bytes((field << 3 | 2, len(body))) + body if field else b""
+
+
 def pixel(image, x, y):
     start = (y * image.format.width + x) * 3
     return image.image[start : start + 3]
@@ -36,30 +43,41 @@ class Controller(Rig):
         token = self.found.get("grpc.token")
         self.auth = {"metadata": [("authorization", f"Bearer {token}")], "timeout": PATIENCE}
 
-    def stream_input(self, messages):
-        """android-env predates this call, so each event is wrapped by hand."""
+    def stream_input(self, events, **options):
         path = "/android.emulation.control.EmulatorController/streamInputEvent"
-        return self.channel.stream_unary(path)(iter(messages), **self.auth)
+        return self.channel.stream_unary(path)(map(input_event, events), **options)
 
     def assert_fails(self, code, call, *arguments, **options):
         with self.assertRaises(grpc.RpcError) as caught:
             call(*arguments, **options)
         self.assertEqual(caught.exception.code(), code)
 
-    def test_every_call_needs_the_token(self):
+    def test_every_call_is_answered_with_the_token_and_only_then(self):
         self.begin()
-        for metadata in ([], [("authorization", "Bearer wrong")]):
-            for call, request in [
-                (self.stub.getStatus, Empty()),
-                (self.stub.sendKey, pb.KeyboardEvent(text="a")),
-                (self.stub.sendTouch, tap(1, 1)[0]),
-                (self.stub.getScreenshot, box(9, 9)),
-                (lambda *a, **k: next(self.stub.streamScreenshot(*a, **k)), box(9, 9)),
-            ]:
+        stub, pose = self.stub, pb.PhysicalModelValue(target="ROTATION")
+        for call, request in [
+            (stub.getBattery, Empty()),
+            (stub.getGps, Empty()),
+            (stub.getPhysicalModel, pose),
+            (stub.getScreenshot, box(9, 9)),
+            (stub.getStatus, Empty()),
+            (stub.sendKey, pb.KeyboardEvent(text="a")),
+            (stub.sendPhone, pb.PhoneCall(number="1")),
+            (stub.sendSms, pb.SmsMessage(srcAddress="1")),
+            (stub.sendTouch, tap(1, 1)[1]),
+            (stub.setBattery, pb.BatteryState()),
+            (stub.setGps, pb.GpsState()),
+            (stub.setPhysicalModel, pose),
+            (lambda *a, **k: next(stub.streamScreenshot(*a, **k)), box(9, 9)),
+            (self.stream_input, [pb.KeyboardEvent(text="b")]),
+        ]:
+            for metadata in ([], [("authorization", "Bearer wrong")]):
                 self.assert_fails(Code.UNAUTHENTICATED, call, request, metadata=metadata)
-        self.assertTrue(self.stub.getStatus(Empty(), **self.auth).booted)
-        self.assert_fails(Code.UNIMPLEMENTED, self.stub.getClipboard, Empty(), **self.auth)
-        self.assertEqual(self.stop()[0]["inputs"], 0)
+            call(request, **self.auth)
+        self.assertTrue(stub.getStatus(Empty(), **self.auth).booted)
+        self.assert_fails(Code.UNIMPLEMENTED, stub.getClipboard, Empty(), **self.auth)
+        self.assertEqual(self.stop()[0]["texts"], 2)
+        self.assert_all_were_called("grpc")
 
     def test_a_chosen_port_has_no_token_unless_asked(self):
         self.start()  # to learn ports that are free
@@ -89,16 +107,15 @@ class Controller(Rig):
             self.begin("--rotation", str(turn))
             agent = self.agent()
             x, y = centre(agent.read(), "Email")
-            events = [event.SerializeToString() for event in tap(*to_panel(x - 300, y - 20))]
-            self.stream_input(bytes((0x12, len(event))) + event for event in events)
+            self.stream_input(tap(*to_panel(x - 300, y - 20)), **self.auth)
             tree = agent.read(barrier=(1, 9000))
             self.assertEqual(tree.find(".//*[@focused='true']").get("text"), "Email")
-            self.assert_fails(Code.INVALID_ARGUMENT, self.stream_input, [b""])
+            self.assert_fails(Code.INVALID_ARGUMENT, self.stream_input, [Empty()], **self.auth)
             self.stop()
 
     def test_an_old_emulator_has_no_input_stream(self):
         self.begin("--unary-input")
-        self.assert_fails(Code.UNIMPLEMENTED, self.stream_input, [b""])
+        self.assert_fails(Code.UNIMPLEMENTED, self.stream_input, [], **self.auth)
 
     def test_screenshots_fit_their_box(self):
         self.begin()
@@ -120,6 +137,17 @@ class Controller(Rig):
         self.assert_fails(
             Code.INVALID_ARGUMENT, self.stub.getScreenshot, box(9, 9, display=3), **self.auth
         )
+
+    def test_there_is_no_screenshot_until_the_guest_has_drawn(self):
+        self.begin("--no-frames")
+        self.assert_fails(Code.FAILED_PRECONDITION, self.stub.getScreenshot, box(9, 9), **self.auth)
+
+    def test_the_rewrite_scales_the_panel_to_the_width(self):
+        for turn, size in [(0, (90, 200)), (1, (200, 90))]:
+            self.begin("--scale-by-width", "--rotation", str(turn))
+            image = self.stub.getScreenshot(box(90, 90), **self.auth)
+            self.assertEqual((image.format.width, image.format.height), size)
+            self.stop()
 
     def test_frames_turn_with_the_pose_when_the_display_does_not(self):
         self.begin("--rotation", "1", "--locked-orientation")
@@ -180,12 +208,14 @@ class Controller(Rig):
     def test_battery_and_gps_take_every_field(self):
         self.begin()
         before = self.stub.getBattery(Empty(), **self.auth)
-        self.stub.setBattery(pb.BatteryState(chargeLevel=5), **self.auth)
+        self.stub.setBattery(pb.BatteryState(chargeLevel=5, charger="USB"), **self.auth)
+        self.assertEqual(self.stub.getBattery(Empty(), **self.auth).charger, pb.BatteryState.AC)
         self.says("dumpsys battery", "  present: false\n  level: 5\n")
         self.stub.setBattery(before, **self.auth)
         self.says("dumpsys battery", "  present: true\n  level: 100\n")
         fix = pb.GpsState(latitude=-33.9, longitude=151.2)
         self.stub.setGps(fix, **self.auth)
+        fix.passiveUpdate = True  # whatever it is told
         self.assertEqual(self.stub.getGps(Empty(), **self.auth), fix)
         self.assertEqual(self.stop()[0]["settings"]["gps"]["latitude"], -33.9)
 
@@ -204,7 +234,7 @@ class Controller(Rig):
         self.assertNotIn("Incoming call", texts(agent.read()))
         self.shell("cmd connectivity airplane-mode enable")
         self.assertEqual(call("InitCall"), "RadioOff")
-        for sender, answer in [("555", pb.PhoneResponse.OK), ("", pb.PhoneResponse.BadNumber)]:
+        for sender, answer in [("Bank", pb.PhoneResponse.OK), ("", pb.PhoneResponse.BadNumber)]:
             message = pb.SmsMessage(srcAddress=sender, text="é")
             self.assertEqual(self.stub.sendSms(message, **self.auth).response, answer)
         self.assertEqual(self.stop()[0]["events"], {"airplane-mode": 1, "call": 1, "sms": 1})

@@ -19,14 +19,17 @@ class Process(Rig):
     def console(self, port):
         peer = self.connect(int(port))
 
-        def say(line):
-            peer.sendall(line.encode() + b"\n")
+        def hear():
             reply = ""
             while not (reply.endswith("\n") and reply.splitlines()[-1][:2] in ("OK", "KO")):
                 reply += receive(peer, 1).decode()
             return reply
 
-        self.assertIn("Authentication required", say(""))
+        def say(line):
+            peer.sendall(line.encode() + b"\n")
+            return hear()
+
+        self.assertIn("Authentication required", hear())
         return say
 
     def token(self):
@@ -68,12 +71,34 @@ class Process(Rig):
     def test_the_console_wants_its_token(self):
         self.start("-avd", "Pixel")
         say = self.console(self.found["port.serial"])
-        self.assertIn("KO: unknown command", say("kill"))
+        for line in ("kill", ""):
+            self.assertIn("KO: unknown command", say(line))
+        self.assertEqual(say("avd status"), "KO:  bad sub-command\r\n")
+        self.assertEqual(say("auth"), "KO: missing authentication token\r\n")
         self.assertIn("KO: authentication token does not match", say("auth wrong"))
         self.assertTrue(say(f"auth {self.token()}\r").endswith("OK\r\n"))
         self.assertEqual(say("avd name"), "Pixel\r\nOK\r\n")
-        self.assertEqual(self.adb("emu", "rotate").returncode, 0)
-        self.assertIn("mRotation=3", self.shell("dumpsys window"))
+
+    def test_adb_emu_gives_every_command(self):
+        self.start("--no-latency", "-avd", "Pixel")
+        self.launch()
+        file = self.home / f"avd/running/pid_{self.process.pid}.ini"
+        for command, reply in [
+            ("help", "    rotate\r\n"),
+            ("ping", "I am alive!\r\nOK"),
+            ("avd name", "Pixel\r\nOK"),
+            ("avd status", "virtual device is running\r\nOK"),
+            ("avd discoverypath", f"{file}\r\nOK"),
+            ("avd snapshot load a", "KO: Snapshot load is disabled"),
+            ("rotate", "OK"),
+            ("cue anr", "OK"),
+            ("exit", ""),
+        ]:
+            self.assertIn(reply, self.adb("emu", *command.split()).stdout.decode())
+        self.says("dumpsys window", "mRotation=3")
+        self.assertIn(b"OK: killing emulator, bye bye\r\nOK\r\n", self.adb("emu", "kill").stdout)
+        self.process.wait(PATIENCE)
+        self.assert_all_were_called("console")
 
     def test_kill_ends_one_instance_and_the_last_ends_the_process(self):
         self.start(count=2)

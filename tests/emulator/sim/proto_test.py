@@ -8,8 +8,20 @@ from pathlib import Path
 from android_env.proto import emulator_controller_pb2 as theirs
 from google.protobuf import descriptor_pb2
 
-# Newer than the copy in android-env.
-TOO_NEW = {"InputEvent", "streamInputEvent"}
+# Newer than the copy in android-env, so these are from emulator 35.6.3's own .proto.
+CONTROL = "android.emulation.control"
+Field = descriptor_pb2.FieldDescriptorProto
+MESSAGE = (Field.TYPE_MESSAGE, Field.LABEL_OPTIONAL)
+NEWER = {
+    f"{CONTROL}.InputEvent.key_event": (1, *MESSAGE, f".{CONTROL}.KeyboardEvent"),
+    f"{CONTROL}.InputEvent.touch_event": (2, *MESSAGE, f".{CONTROL}.TouchEvent"),
+    f"{CONTROL}.EmulatorController.streamInputEvent": (
+        f".{CONTROL}.InputEvent",
+        ".google.protobuf.Empty",
+        True,
+        False,
+    ),
+}
 SYSTEM_EVENTS = {
     *(verb + part for verb in ("get", "set") for part in ("PhysicalModel", "Battery", "Gps")),
     "sendSms",
@@ -39,12 +51,8 @@ class Proto(unittest.TestCase):
         )
         ours = descriptor_pb2.FileDescriptorSet.FromString(compiled).file[0]
         google = descriptor_pb2.FileDescriptorProto.FromString(theirs.DESCRIPTOR.serialized_pb)
-        known = dict(facts(google, google.package))
-        checked = {
-            name: fact
-            for name, fact in facts(ours, ours.package)
-            if TOO_NEW.isdisjoint(name.split("."))
-        }
+        known = NEWER | dict(facts(google, google.package))
+        checked = dict(facts(ours, ours.package))
         self.assertGreater(len(checked), 80)
         self.assertLessEqual(SYSTEM_EVENTS, {name.rsplit(".", 1)[-1] for name in checked})
         self.assertEqual(checked, {name: known.get(name) for name in checked})

@@ -93,6 +93,12 @@ class Rig(unittest.TestCase):
         self.assertEqual(self.discovered(), {})
         return json.loads((self.home / "stats.json").read_text())["devices"]
 
+    def assert_all_were_called(self, *kinds: str) -> None:
+        """Ends the simulator, which lists all that it serves. Nothing may have been left out."""
+        calls = self.stop()[0]["calls"]
+        unused = [(kind, name) for kind in kinds for name, n in calls[kind].items() if n == 0]
+        self.assertEqual(unused, [])
+
     def discovered(self) -> dict[int, dict[str, str]]:
         return {
             int(file.stem[4:]): dict(line.split("=", 1) for line in file.read_text().splitlines())

@@ -55,6 +55,11 @@ TEST(Wire, GooglesStubsDriveEveryCall) {
   ExpectPasses("grpc_test");
 }
 
+TEST(Wire, AdbutilsDrivesEveryServiceAndProgram) {
+  SKIP_WITHOUT_DOWNLOAD("python/adbutils");
+  ExpectPasses("adbutils_test");
+}
+
 TEST(Wire, OurProtoMatchesGoogles) {
   SKIP_WITHOUT_DOWNLOAD(kStubs);
   ExpectPasses("proto_test");
