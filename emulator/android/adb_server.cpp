@@ -34,7 +34,9 @@ std::filesystem::path FindAdb() {
 
 AdbServer AdbServer::Private(std::map<std::string, std::string> environment) {
   const int port = FreePort();
+  // An emulator announces itself by the first, and the adb that it runs prefers the second.
   environment.insert({{"ANDROID_ADB_SERVER_PORT", std::to_string(port)},
+                      {"ADB_SERVER_SOCKET", fmt::format("tcp:{}", port)},
                       {"ADB_USB", "0"},
                       {"ADB_EMU", "0"},
                       {"ADB_MDNS", "0"}});

@@ -40,7 +40,30 @@ fs::path DiscoveryRoot() {
     return runtime;
   }
   if (auto home = Variable("ANDROID_EMULATOR_HOME"); !home.empty()) return home;
+  for (const char* variable : {"ANDROID_PREFS_ROOT", "ANDROID_SDK_HOME"}) {
+    const fs::path root = Variable(variable);
+    std::error_code missing;
+    if (!root.empty()) return is_directory(root / ".android", missing) ? root / ".android" : root;
+  }
   return fs::path(Variable("HOME")) / ".android";
+}
+
+// As adb chooses it.
+int AdbServerPort() {
+  static const RE2 kLocalHost(R"(|localhost|127\.0\.0\.1)");
+  static const RE2 kTcp(R"(tcp:(?:(.*):)?(\d+))");
+  const std::string socket = Variable("ADB_SERVER_SOCKET");
+  std::string host = Variable("ANDROID_ADB_SERVER_ADDRESS");
+  std::string digits = Variable("ANDROID_ADB_SERVER_PORT");
+  const bool tcp = socket.empty() || RE2::FullMatch(socket, kTcp, &host, &digits);
+  if (!tcp || !RE2::FullMatch(host, kLocalHost)) {
+    throw BadInput(fmt::format(
+        "troop needs an adb server on a port of this host: unset {}, or forward the port",
+        socket.empty() ? "ANDROID_ADB_SERVER_ADDRESS" : "ADB_SERVER_SOCKET"));
+  }
+  if (const std::optional<int> port = digits.empty() ? 5037 : ParsePort(digits)) return *port;
+  throw BadInput(fmt::format("{} must be a port, from 1 to 65535",
+                             socket.empty() ? "ANDROID_ADB_SERVER_PORT" : "ADB_SERVER_SOCKET"));
 }
 
 }  // namespace
@@ -63,10 +86,7 @@ std::map<std::string, std::string> ReadIni(const fs::path& file) {
 }
 
 Host Host::FromEnvironment() {
-  const std::string setting = Variable("ANDROID_ADB_SERVER_PORT");
-  const std::optional<int> port = setting.empty() ? 5037 : ParsePort(setting);
-  if (!port) throw BadInput("ANDROID_ADB_SERVER_PORT must be a port, from 1 to 65535");
-  return {.adb_port = *port,
+  return {.adb_port = AdbServerPort(),
           .discovery = DiscoveryRoot() / "avd/running",
           .console_token = fs::path(Variable("HOME")) / ".emulator_console_auth_token"};
 }

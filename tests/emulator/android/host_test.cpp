@@ -131,6 +131,8 @@ TEST_F(HostTest, AsksTheConsoleForAFileThatIsElsewhere) {
 TEST_F(HostTest, RunsAnAdbServerWhereTheEnvironmentSaysAndEndsIt) {
   const std::string port = std::to_string(FreePort());
   const Environment environment({{"ANDROID_ADB_SERVER_PORT", port},
+                                 {"ANDROID_ADB_SERVER_ADDRESS", ""},
+                                 {"ADB_SERVER_SOCKET", ""},
                                  {"HOME", folder_.path()},
                                  {"XDG_RUNTIME_DIR", folder_.path()},
                                  {"TMPDIR", folder_.path()},
@@ -146,6 +148,35 @@ TEST_F(HostTest, RunsAnAdbServerWhereTheEnvironmentSaysAndEndsIt) {
 
   const Environment nonsense({{"ANDROID_ADB_SERVER_PORT", "99999"s}});
   EXPECT_THROW(Host::FromEnvironment(), BadInput);
+}
+
+TEST_F(HostTest, ChoosesTheAdbServerAsAdbDoes) {
+  const auto port_for = [](const std::string& socket, const std::string& address) {
+    const Environment environment({{"ADB_SERVER_SOCKET", socket},
+                                   {"ANDROID_ADB_SERVER_ADDRESS", address},
+                                   {"ANDROID_ADB_SERVER_PORT", "1"}});
+    return Host::FromEnvironment().adb_port;
+  };
+  EXPECT_EQ(port_for("", "localhost"), 1);
+  EXPECT_EQ(port_for("tcp:2", "lab.invalid"), 2);
+  EXPECT_EQ(port_for("tcp:127.0.0.1:3", ""), 3);
+  EXPECT_THROW(port_for("", "lab.invalid"), BadInput);
+  for (const char* socket : {"tcp:lab.invalid:4", "localfilesystem:/adb", "tcp:0"}) {
+    EXPECT_THAT([&] { port_for(socket, ""); },
+                ThrowsMessage<BadInput>(HasSubstr("ADB_SERVER_SOCKET")));
+  }
+}
+
+TEST_F(HostTest, LooksInTheEmulatorsOwnFolderWhereThereIsNoSession) {
+  if (std::filesystem::exists(fmt::format("/run/user/{}", getuid())))
+    GTEST_SKIP() << "there is one";
+  const Environment environment({{"XDG_RUNTIME_DIR", ""},
+                                 {"ANDROID_EMULATOR_HOME", ""},
+                                 {"ANDROID_PREFS_ROOT", ""},
+                                 {"ANDROID_SDK_HOME", folder_.path()}});
+  EXPECT_EQ(Host::FromEnvironment().discovery, folder_.path() / "avd/running");
+  Write(".android/adbkey", "");
+  EXPECT_EQ(Host::FromEnvironment().discovery, folder_.path() / ".android/avd/running");
 }
 
 TEST_F(HostTest, ConsoleErrorsHoldNoToken) {
