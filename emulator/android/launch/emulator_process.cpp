@@ -59,7 +59,7 @@ std::string LastOf(Words lines) {
 }  // namespace
 
 void CheckEmulatorArguments(const Words& arguments) {
-  static const RE2 kTroops("@.*|--?(avd|ports?|grpc|grpc-use-jwt|snapshot)");
+  static const RE2 kTroops("@.*|--?(avd|ports?|grpc|grpc-use-jwt|grpc-tls-.*|snapshot)");
   static const RE2 kHarmful("--?(wipe-data|force-snapshot-load)");
   for (const std::string& word : arguments) {
     if (word == "-qemu") return;  // the rest are QEMU's
@@ -108,10 +108,14 @@ std::string EmulatorProcess::Complaints() const {
 }
 
 std::optional<std::string> EmulatorProcess::SnapshotProblem() const {
+  // An AVD that is set to cold boot gets only the word that -snapshot is ignored.
   static const RE2 kAfresh(
-      "(?i)failed to load snapshot|cold boot|saved (emulator )?state|full startup");
+      "(?i)failed to load snapshot|ignoring -snapshot|cold boot|saved (emulator )?state|"
+      "full startup");
   const std::string log = Log();
-  const Words lines = LinesWith(kAfresh, log);
+  Words lines = LinesWith(kAfresh, log);
+  // It warns of this before it has tried, if the AVD names an older version of it.
+  std::erase_if(lines, [](auto& line) { return line.find("could lead to") != line.npos; });
   if (lines.empty() || log.find("Successfully loaded snapshot") != std::string::npos) return {};
   return LastOf(lines);
 }

@@ -9,8 +9,10 @@
 
 #include "emulator/android/adb_server.h"
 #include "emulator/android/discovery.h"
+#include "emulator/android/launch/emulator_process.h"
 #include "emulator/android/launch/port_lease.h"
 #include "emulator/android/launch/sdk.h"
+#include "emulator/error.h"
 #include "emulator/patience.h"
 #include "emulator/text.h"
 #include "tests/emulator/android/rig.h"
@@ -171,6 +173,39 @@ TEST_F(LaunchTest, BootsFromTheSnapshotInPlaceOfClearingData) {
   EXPECT_EQ(rig.Reset(ResetKind::kRestart), ResetKind::kRestart);
   EXPECT_TRUE(rig.device->info().booted_by_troop);
   EXPECT_EQ(std::distance(fs::directory_iterator(home() / "stats"), {}), 2);
+}
+
+class SnapshotTest : public LaunchTest {
+ protected:
+  // With one more line in the AVD's settings, as they were when its snapshot was saved.
+  void Boot(const std::string& setting) {
+    for (const char* file : {"config.ini", "snapshots/signed-in/hardware.ini"}) {
+      std::ofstream(avd_ / file, std::ios::app) << setting << '\n';
+    }
+    emulator_.emplace(testing::BuiltProgram("troop-sim"), plan_, ports_, adb_.environment());
+    ASSERT_TRUE(WaitFor([&] { return emulator_->endpoint().has_value(); }, 60s));
+  }
+
+  BootPlan plan_ = {.avd = "Pixel", .snapshot = "signed-in"};
+  const AdbServer adb_ = AdbServer::Private();
+  const PortLease ports_;
+  std::optional<EmulatorProcess> emulator_;
+};
+
+TEST_F(SnapshotTest, SeesThatAnAvdIsSetToColdBoot) {
+  Boot("fastboot.forceColdBoot=yes");
+  EXPECT_THAT(emulator_->SnapshotProblem(), ::testing::Optional(HasSubstr("ignoring -snapshot")));
+}
+
+TEST_F(SnapshotTest, TakesNoWarningOfAColdBootForOne) {
+  plan_.snapshot = "";  // so the log stays as it is before a snapshot has loaded
+  Boot("requires.emulator.version=30");
+  EXPECT_THAT(emulator_->Complaints(), HasSubstr("could lead to cold boot"));
+  EXPECT_EQ(emulator_->SnapshotProblem(), std::nullopt);
+}
+
+TEST(EmulatorArguments, MayNotAskForTlsWhichTroopDoesNotSpeak) {
+  EXPECT_THROW(CheckEmulatorArguments({"-grpc-tls-key", "key.pem"}), BadInput);
 }
 
 }  // namespace
