@@ -25,6 +25,26 @@ namespace control = ::android::emulation::control;
 constexpr std::uint32_t kLongSide = 800;
 constexpr std::size_t kMaxFrameBytes = 3 * kLongSide * kLongSide;
 
+control::ImageFormat Square(std::uint32_t side) {
+  control::ImageFormat format;
+  format.set_format(control::ImageFormat::RGB888);
+  format.set_width(side);
+  format.set_height(side);
+  return format;
+}
+
+// The square to ask for. The emulator's rewrite does not fit frames into it: it scales the panel to
+// the square's width, so it must be asked for a smaller one.
+std::uint32_t SideToAskFor(RpcChannel& channel, const std::stop_token& stop) {
+  constexpr std::uint32_t kTrialSide = 200;
+  const control::ImageFormat trial = Square(kTrialSide);
+  control::Image image;  // stays empty if nothing has been drawn yet
+  channel.Ask("getScreenshot", &trial, &image, 10s, stop);
+  const auto [narrow, tall] = std::minmax({image.format().width(), image.format().height()});
+  if (tall <= kTrialSide) return kLongSide;
+  return std::uint64_t{kLongSide} * narrow / (tall + 1ULL);  // `tall` was rounded down
+}
+
 // Memory that the emulator draws into.
 class Region {
  public:
@@ -72,7 +92,7 @@ class FrameStream::Impl {
  public:
   Impl(RpcChannel& channel, int pid, std::function<void(Frame)> on_frame,
        const std::stop_token& stop)
-      : on_frame_(std::move(on_frame)) {
+      : on_frame_(std::move(on_frame)), side_(SideToAskFor(channel, stop)) {
     if (region_->ReachableBy(pid) && TrySharedMemory(channel, stop)) return;
     call_.reset();
     region_.reset();
@@ -100,10 +120,7 @@ class FrameStream::Impl {
   }
 
   void Start(RpcChannel& channel) {
-    control::ImageFormat format;
-    format.set_format(control::ImageFormat::RGB888);
-    format.set_width(kLongSide);
-    format.set_height(kLongSide);
+    control::ImageFormat format = Square(side_);
     if (region_) {
       format.mutable_transport()->set_channel(control::ImageTransport::MMAP);
       format.mutable_transport()->set_handle(region_->handle());
@@ -148,6 +165,7 @@ class FrameStream::Impl {
   }
 
   const std::function<void(Frame)> on_frame_;
+  const std::uint32_t side_;
   const std::shared_ptr<BufferPool> pool_ = BufferPool::Shared();
   std::unique_ptr<Region> region_ = std::make_unique<Region>();
   control::Image image_;

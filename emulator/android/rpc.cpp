@@ -47,6 +47,9 @@ RpcStatus Explain(const grpc::Status& status, const std::string& token) {
             "the emulator refused troop's gRPC token; start it with -grpc-use-token, and with "
             "--grpc give its current one"};
   }
+  if (status.error_code() == grpc::UNIMPLEMENTED) {
+    return {false, "this version of the emulator has no gRPC call for that"};
+  }
   // The emulator's messages can echo the token.
   const std::string words = Excerpt(absl::StrReplaceAll(status.error_message(), {{token, "…"}}));
   return {false, fmt::format("the emulator has exited, or its gRPC service failed ({})", words)};

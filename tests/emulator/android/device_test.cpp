@@ -8,6 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "emulator/android/discovery.h"
+#include "emulator/android/rpc.h"
 #include "emulator/child_process.h"
 #include "emulator/error.h"
 #include "emulator/patience.h"
@@ -142,6 +143,8 @@ TEST(Device, TouchesAndFramesFollowTheDisplayNotThePose) {
   check({"--rotation", "1"}, {800, 360});
   check({"--rotation", "3"}, {800, 360});
   check({"--rotation", "3", "--locked-orientation"}, {360, 800});
+  check({"--scale-by-width"}, {359, 797});
+  check({"--scale-by-width", "--rotation", "1"}, {797, 359});
 }
 
 TEST(Device, ALockedAppLooksUprightInAnyPose) {
@@ -185,6 +188,14 @@ TEST(Device, FramesComeInBandFromAnEmulatorThatCannotShareMemory) {
   rename(file, file.parent_path() / ("pid_" + std::to_string(ended.pid()) + ".ini"));
   EXPECT_EQ(first_picture(), (Size{360, 800}));
   EXPECT_FALSE(maps_frames());
+}
+
+TEST(Device, ACallThatTheEmulatorLacksIsNotTakenForItsExit) {
+  const Rig rig({"--unary-input"});
+  RpcThread thread;
+  RpcChannel channel(thread, Discover(rig.target.host.discovery).begin()->second);
+  EXPECT_THAT(channel.Ask("streamInputEvent", nullptr, nullptr, 60s, {}).reason,
+              HasSubstr("has no gRPC call"));
 }
 
 TEST(Device, ResetsAsStronglyAsAllowed) {
