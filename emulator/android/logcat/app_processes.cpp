@@ -1,7 +1,10 @@
 #include "emulator/android/logcat/app_processes.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
+
+#include "emulator/android/logcat/system_state.h"
 
 namespace troop::android {
 namespace {
@@ -39,8 +42,11 @@ std::optional<AppProcesses::Death> AppProcesses::Add(const LogEntry& entry) {
     if (!text.Skip("Kill") || !text.SkipPast("'")) return std::nullopt;
     const std::string_view name = text.Until("' (");
     Excuse(text.Number(), name);
-  } else if (entry.tag == "wm_set_resumed_activity" || entry.tag == "am_set_resumed_activity") {
-    AddResume(ValuesAfterUser(entry));
+  } else if (entry.tag.starts_with("wm_") && entry.tag.ends_with("_activity")) {
+    AddResume(entry);
+  } else if (entry.message.starts_with("System.exit called") ||
+             KilledByWriter(entry) == entry.pid) {
+    Mark(entry.pid, &Process::quit);
   }
   return std::nullopt;
 }
@@ -51,6 +57,14 @@ void AppProcesses::ExpectKill(LogTime time) {
   for (Process& process : processes_) {
     if (!process.kill_expected) process.kill_expected = time;
   }
+}
+
+void AppProcesses::Excuse(int pid) { Mark(pid, &Process::excused); }
+
+std::optional<int> AppProcesses::PidOf(std::string_view name) const {
+  const auto newest_first = std::views::reverse(processes_);
+  const auto process = std::ranges::find(newest_first, name, &Process::name);
+  return process == newest_first.end() ? std::nullopt : std::optional(process->pid);
 }
 
 std::string AppProcesses::NameOf(const Report& report) const {
@@ -66,7 +80,7 @@ std::string AppProcesses::NameOf(const Report& report) const {
 }
 
 void AppProcesses::NoteEndTold(int pid, std::string_view name) {
-  FindOrAdd(pid, name).end_told = true;
+  if (pid != 0) FindOrAdd(pid, name).end_told = true;
 }
 
 bool AppProcesses::IsEndTold(int pid) const {
@@ -77,6 +91,11 @@ bool AppProcesses::IsEndTold(int pid) const {
 bool AppProcesses::IsEndExplained(int pid) const {
   const Process* process = Find(pid);
   return process != nullptr && (process->excused || process->end_told);
+}
+
+bool AppProcesses::HasQuit(int pid) const {
+  const Process* process = Find(pid);
+  return process != nullptr && process->quit;
 }
 
 // pid,uid,process,type,component
@@ -95,8 +114,15 @@ void AppProcesses::AddStart(Cursor values, LogTime time) {
   process.excused |= IsIsolated(uid);
 }
 
-// package/class,reason
-void AppProcesses::AddResume(Cursor values) {
+// package/class,reason. API 21 lacks that event, and has two others with token,task,package/class.
+// Later releases log those for activities that are not in front as well.
+void AppProcesses::AddResume(const LogEntry& entry) {
+  Cursor values = ValuesAfterUser(entry);
+  if (entry.tag == "wm_set_resumed_activity") {
+    focus_is_logged_ = true;
+  } else if (focus_is_logged_ || !values.SkipPast(",") || !values.SkipPast(",")) {
+    return;
+  }
   activity_in_front_ = values.Until("/") == package_;
   if (!activity_in_front_) return;
   const std::string_view name = values.Until(",");
@@ -120,6 +146,11 @@ std::optional<AppProcesses::Death> AppProcesses::AddDeath(Cursor values, LogTime
 
 void AppProcesses::Excuse(std::optional<int> pid, std::string_view name) {
   if (pid && IsOurs(*pid, name)) FindOrAdd(*pid, name).excused = true;
+}
+
+void AppProcesses::Mark(int pid, bool Process::* fact) {
+  const auto process = std::ranges::find(processes_, pid, &Process::pid);
+  if (process != processes_.end()) (*process).*fact = true;
 }
 
 bool AppProcesses::IsOurs(std::string_view name) const {

@@ -30,6 +30,12 @@ class AppProcesses {
   // Excuses the processes that are alive at `time`, even if the log has yet to tell of them.
   void ExpectKill(LogTime time);
 
+  // Takes the end of that process, if it is known as the package's, for the system's doing.
+  void Excuse(int pid);
+
+  // The latest process of that name, alive or dead.
+  std::optional<int> PidOf(std::string_view name) const;
+
   // The full name of a report's process, or empty if it is not the package's.
   std::string NameOf(const Report& report) const;
 
@@ -40,6 +46,9 @@ class AppProcesses {
   // Whether its end has been told, or is the doing of troop or the system.
   bool IsEndExplained(int pid) const;
 
+  // Whether it has logged that it exits or kills itself.
+  bool HasQuit(int pid) const;
+
   // `package/full.Class` of the package's activity that was resumed last; empty if none was seen.
   const std::string& last_activity() const { return last_activity_; }
 
@@ -49,12 +58,14 @@ class AppProcesses {
     std::string name;
     std::optional<LogTime> kill_expected;
     bool excused = false;
+    bool quit = false;
     bool end_told = false;
     bool dead = false;
   };
 
   void AddStart(Cursor values, LogTime time);
-  void AddResume(Cursor values);
+  void AddResume(const LogEntry& entry);
+  void Mark(int pid, bool Process::* fact);
   std::optional<Death> AddDeath(Cursor values, LogTime time);
   void Excuse(std::optional<int> pid, std::string_view name);
   bool IsOurs(std::string_view name) const;
@@ -66,6 +77,7 @@ class AppProcesses {
   std::deque<Process> processes_;  // the dead stay a while, since their reports can come late
   std::optional<LogTime> first_kill_;
   std::optional<LogTime> last_kill_;
+  bool focus_is_logged_ = false;
   bool activity_in_front_ = true;
   std::string last_activity_;
 };

@@ -36,17 +36,23 @@ std::size_t TakeHeaderSize(std::string_view& bytes) {
 
 std::string_view EventName(std::int32_t tag) {
   switch (tag) {
+    case 30006:
+      return "wm_restart_activity";
+    case 30007:
+      return "wm_resume_activity";
     case 30008:
       return "am_anr";
     case 30011:
       return "am_proc_died";
     case 30014:
       return "am_proc_start";
+    case 30017:
+      return "am_low_memory";
     case 30023:
       return "am_kill";
     case 30039:
       return "am_crash";
-    case 30043:  // am_focused_activity at first, with the same values
+    case 30043:  // am_focused_activity from API 22 to 25, with the same values
       return "wm_set_resumed_activity";
     default:
       return {};
@@ -75,10 +81,13 @@ void AppendScalar(std::string_view& bytes, std::string& text) {
   }
 }
 
-// Writes a list as logcat prints it, so that both forms have one parser.
-void WriteList(std::string_view bytes, std::string& text) {
-  text = "[";
-  const int count = Take<ValueType>(bytes) == ValueType::kList ? Take<std::uint8_t>(bytes) : 0;
+// Writes an event's values as logcat prints them, so that both forms have one parser.
+void WriteValues(std::string_view bytes, std::string& text) {
+  text.clear();
+  if (!bytes.starts_with(static_cast<char>(ValueType::kList))) return AppendScalar(bytes, text);
+  bytes.remove_prefix(1);
+  text += '[';
+  const int count = Take<std::uint8_t>(bytes);
   for (int i = 0; i < count && !bytes.empty(); ++i) {
     if (i > 0) text += ',';
     AppendScalar(bytes, text);
@@ -114,7 +123,7 @@ std::optional<LogEntry> BinaryLog::Decode(std::string_view record) {
     entry.level = 'I';
     entry.tag = EventName(Take<std::int32_t>(payload));
     if (entry.tag.empty()) return std::nullopt;
-    WriteList(payload, event_text_);
+    WriteValues(payload, event_text_);
     entry.message = event_text_;
     return entry;
   }

@@ -38,8 +38,9 @@ std::vector<LoggedFault> ScanLog(std::string_view text) {
   }
   std::vector<LoggedFault> faults;
   faults.reserve(reports.size());
-  for (auto& [report, line] : reports)
-    faults.push_back({std::exchange(report, {})->ToFault(), line});
+  for (auto& [report, line] : reports) {
+    if (!report->survived) faults.push_back({std::exchange(report, {})->ToFault(), line});
+  }
   return faults;
 }
 

@@ -11,6 +11,7 @@
 #include "emulator/android/logcat/recent_log.h"
 #include "emulator/android/logcat/report_assembler.h"
 #include "emulator/android/logcat/splice.h"
+#include "emulator/android/logcat/system_state.h"
 #include "emulator/android/logcat/text_log.h"
 
 namespace troop::android {
@@ -34,26 +35,31 @@ constexpr std::size_t kMostPending = 64;
 constexpr std::size_t kLongestDateLine = 32;
 constexpr int kMostReplayed = 4;  // one for each buffer
 
+// Log leaves out the whole trace if any cause is an UnknownHostException, or a dead system. Then
+// only the event tells what it was, and a crash reporter can hold that up.
+bool HasNoStack(const Report& report) {
+  if (report.kind == FaultKind::kJava) return !Contains(report.body, "\tat ");
+  return report.kind == FaultKind::kNative && !report.has_frames;
+}
+
 // How long after its latest line a report counts as whole.
 std::chrono::milliseconds Patience(const Report& report) {
   if (report.complete) return 0ms;
   if (report.kind == FaultKind::kAnr && report.body.empty()) return kWaitForAnrBody;
-  if (report.kind == FaultKind::kNative && !report.has_frames && report.event.empty()) {
-    return kLongestWait;
-  }
-  return kWaitForNextLine;
-}
-
-bool TellsOfSystemsDeath(const LogEntry& entry) {
-  if (entry.tag == "Zygote") return entry.message.starts_with("Exit zygote because system server");
-  return entry.tag == "AndroidRuntime" &&
-         entry.message.starts_with("*** FATAL EXCEPTION IN SYSTEM PROCESS");
+  return HasNoStack(report) && report.event.empty() ? kLongestWait : kWaitForNextLine;
 }
 
 // What an app gets from any call to a system that has died, often before the log says that it has.
+// A full binder buffer gives the same, but then the system lives to log the crash's event.
 bool IsOfDeadSystem(const Report& report) {
   return Contains(report.body, "DeadSystemException") ||
          report.summary.type.starts_with("android.os.DeadSystem");
+}
+
+// Before API 24 a dead system has no exception of its own.
+bool MayFollowFromSystemsDeath(const Report& report) {
+  return report.kind == FaultKind::kDeath || IsOfDeadSystem(report) ||
+         Contains(report.body, "DeadObjectException");
 }
 
 }  // namespace
@@ -71,7 +77,7 @@ class FaultWatch::Impl {
   }
 
   bool begun() const { return heard_at_.has_value(); }
-  bool system_down() const { return system_down_ && !splice_.in_history(); }
+  bool system_down() const { return system_.down() && !splice_.in_history(); }
 
   std::size_t Feed(std::string_view bytes, Time now, const OnEntry& on_entry) {
     ForgetOthers(now);
@@ -109,10 +115,10 @@ class FaultWatch::Impl {
   std::vector<Fault> Take(Time now) {
     std::vector<Fault> faults;
     for (auto each = pending_.begin(); each != pending_.end();) {
-      if (now >= each->due && IsFault(*each)) {
+      if ((now >= each->due || each->system_down) && IsFault(*each)) {
         Fault fault = Tell(*each);
-        if (!each->system_down && !IsOfDeadSystem(*each->report))
-          faults.push_back(std::move(fault));
+        const bool unheard = IsOfDeadSystem(*each->report) && each->report->event.empty();
+        if (!each->system_down && !unheard) faults.push_back(std::move(fault));
         each = pending_.erase(each);
       } else {
         ++each;
@@ -171,7 +177,7 @@ class FaultWatch::Impl {
     }
     for (AppProcesses& app : apps_) app = AppProcesses(app.package());
     assembler_ = ReportAssembler(kReportsToRemember);
-    system_down_ = false;
+    system_ = {};
   }
 
   // Only the first few are judged by their times, since the device's clock can be set back.
@@ -192,10 +198,11 @@ class FaultWatch::Impl {
   }
 
   void FollowSystem(const LogEntry& entry) {
-    if (entry.tag == "am_proc_start") system_down_ = false;
-    if (!TellsOfSystemsDeath(entry)) return;
-    system_down_ = true;
-    for (Pending& each : pending_) each.system_down |= each.report->kind == FaultKind::kDeath;
+    if (const std::optional<int> victim = system_.VictimOf(entry)) {
+      for (AppProcesses& app : apps_) app.Excuse(*victim);
+    }
+    if (!system_.Add(entry)) return;
+    for (Pending& each : pending_) each.system_down |= MayFollowFromSystemsDeath(*each.report);
   }
 
   void AddToReports(const LogEntry& entry, Time now) {
@@ -204,9 +211,17 @@ class FaultWatch::Impl {
     }
     const auto [report, is_new] = assembler_.Add(entry);
     if (report == nullptr) return;
+    if (report->kind == FaultKind::kNative && report->pid == 0) GuessPid(*report);
     if (is_new) Await(report, now);
     const auto each = std::ranges::find(pending_, report, &Pending::report);
     if (each != pending_.end()) each->due = std::min(now + Patience(*report), each->deadline);
+  }
+
+  // A native crash's event has only the name, and its tombstone may have another or be lost.
+  void GuessPid(Report& report) const {
+    for (const AppProcesses& app : apps_) {
+      report.pid = app.PidOf(report.process).value_or(report.pid);
+    }
   }
 
   void AddDeath(const AppProcesses& app, const AppProcesses::Death& death, const LogEntry& entry,
@@ -216,6 +231,7 @@ class FaultWatch::Impl {
     }
     if (!death.in_front || app.IsEndExplained(death.pid)) return;
     Report report{.kind = FaultKind::kDeath, .pid = death.pid, .process = death.process};
+    report.time = entry.time;
     report.body = recent_.LastTrace(death.pid, entry.time - kOldestTraceOfDeath);
     report.event = fmt::format("{}: {}\n", entry.tag, entry.message);
     report.summary.message = "the process ended with no report";
@@ -228,7 +244,7 @@ class FaultWatch::Impl {
       pending_.erase(other == pending_.end() ? pending_.end() - 1 : other);
     }
     Pending& added = pending_.emplace_back(Pending{std::move(report), now, now + kLongestWait});
-    added.system_down = system_down_;
+    added.system_down = system_.down();
     for (const AppProcesses& app : apps_) added.activities.push_back(app.last_activity());
     return added;
   }
@@ -248,14 +264,21 @@ class FaultWatch::Impl {
   bool IsFault(const Pending& each) const {
     const Report& report = *each.report;
     const std::size_t owner = OwnerOf(report);
-    if (owner == apps_.size()) return false;
+    if (owner == apps_.size() || report.survived) return false;
     if (report.kind == FaultKind::kAnr) return true;
     if (report.kind != FaultKind::kDeath) return !apps_[owner].IsEndTold(report.pid);
     return !apps_[owner].IsEndExplained(report.pid) &&
            std::ranges::none_of(pending_, [&](const Pending& other) {
              return other.report->pid == report.pid && other.report->kind != FaultKind::kDeath &&
-                    other.report->kind != FaultKind::kAnr;
+                    other.report->kind != FaultKind::kAnr && !other.report->survived;
            });
+  }
+
+  std::string_view DoubtOf(const Report& report, const AppProcesses& app) const {
+    if (IsOfDeadSystem(report)) return "a call to the system failed, as on a full binder buffer";
+    const bool wordless =
+        report.kind == FaultKind::kDeath && report.body.empty() && !app.HasQuit(report.pid);
+    return wordless && system_.WasLowOnMemory(report.time) ? "the device was out of memory" : "";
   }
 
   Fault Tell(const Pending& whole) {
@@ -266,6 +289,7 @@ class FaultWatch::Impl {
     if (report.kind != FaultKind::kAnr) apps_[owner].NoteEndTold(report.pid, report.process);
     Fault fault = report.ToFault();
     fault.log = recent_.Text();
+    fault.doubt = DoubtOf(report, apps_[owner]);
     return fault;
   }
 
@@ -275,7 +299,7 @@ class FaultWatch::Impl {
   ReportAssembler assembler_{kReportsToRemember};
   std::vector<AppProcesses> apps_;
   std::deque<Pending> pending_;
-  bool system_down_ = false;
+  SystemState system_;
 
   LogTime live_from_{};
   LogTime date_error_{};  // an old `date` prints whole seconds

@@ -10,7 +10,7 @@ namespace troop::android {
 // All that the log's buffers have said so far about one fault. Its text may be any bytes.
 struct Report {
   FaultKind kind = FaultKind::kJava;
-  int pid = 0;
+  int pid = 0;  // 0 if no part has said
   std::string process;
   bool process_may_be_cut = false;  // the kernel keeps the last 15 characters of an app's name
   LogTime time{};
@@ -24,6 +24,7 @@ struct Report {
   Cause summary;            // what the event says
   bool has_frames = false;  // the tombstone has reached its backtrace
   bool complete = false;    // nothing worth waiting for is still to come
+  bool survived = false;    // the tombstone is of a process that goes on, so this is no fault
 
   // The richest account that the parts give, in valid UTF-8.
   Fault ToFault() const;

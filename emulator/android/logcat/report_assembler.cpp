@@ -34,8 +34,13 @@ bool MayTellOfFault(const LogEntry& entry) {
          (entry.tag == "AndroidRuntime" || entry.tag == "ActivityManager" || entry.tag == "libc");
 }
 
+bool MayName(const Report& report, std::string_view process) {
+  return report.process_may_be_cut ? process.ends_with(report.process) : process == report.process;
+}
+
 bool HaveOneSubject(const Report& a, const Report& b) {
-  const bool same_process = a.pid != 0 && b.pid != 0 ? a.pid == b.pid : a.process == b.process;
+  const bool same_process =
+      a.pid != 0 && b.pid != 0 ? a.pid == b.pid : MayName(a, b.process) || MayName(b, a.process);
   return a.kind == b.kind && same_process && AreWithin(kLongestGapBetweenParts, a.time, b.time);
 }
 
@@ -65,6 +70,8 @@ bool Extend(Report& report, std::string_view line) {
     const bool is_frame = IsNativeFrame(line);
     if (report.has_frames && !is_frame) return false;
     report.has_frames = is_frame;
+    // It asks for a dump and no more, as `debuggerd PID` and the warnings of fdsan do.
+    report.survived |= text.Skip("signal ") && text.Number() && text.Skip(" (<debuggerd signal>)");
   } else if (report.process.empty() && text.Skip("Process: ")) {
     report.process = text.Until(", ");
   }
@@ -102,6 +109,7 @@ void ReportAssembler::AddCrashEvent(const LogEntry& entry) {
   const std::string_view message = CrashMessage(values.rest());
   if (type == "Native crash") {
     subject.kind = FaultKind::kNative;
+    subject.pid = 0;  // The event has its caller's, and system_server reports these to itself.
     AddEvent(subject, entry, {.type = SignalNamed(message)});
   } else {
     AddEvent(subject, entry, {.type = std::string(type), .message = std::string(message)});
@@ -246,7 +254,7 @@ ReportAssembler::Writer* ReportAssembler::FindWriter(const LogEntry& entry) {
 
 Report& ReportAssembler::Join(const Report& subject, std::string Report::* part) {
   const auto found = std::ranges::find_if(reports_, [&](const auto& report) {
-    return ((*report).*part).empty() && HaveOneSubject(*report, subject);
+    return !report->survived && ((*report).*part).empty() && HaveOneSubject(*report, subject);
   });
   if (found == reports_.end()) {
     if (reports_.size() == memory_) reports_.pop_front();

@@ -130,7 +130,7 @@ TEST(ScanLog, JoinsThePartsOfEachFaultAcrossABugReport) {
       Lines(100, "F libc    ", samples::kSignal) + Lines(9, "F DEBUG   ", samples::kTombstone) +
       Lines(5, "E ActivityManager", "ANR in a.b (a.b/.C)\nPID: 7\nReason: slow", "10:00:09") +
       "------ EVENT LOG ------\n" +
-      Lines(5, "I am_crash", "[100,0,com.example.shopping,1,Native crash,Aborted,unknown,0]") +
+      Lines(5, "I am_crash", "[5,0,com.example.shopping,1,Native crash,Aborted,unknown,0]") +
       Lines(5, "I am_anr  ", "[0,7,a.b,1,slow]") +
       Lines(5, "I am_anr  ", "[0,7,a.b,1,slow, again]", "10:30:00"));
   ASSERT_EQ(faults.size(), 3);
@@ -148,11 +148,20 @@ TEST(ScanLog, ReadsACrashFromItsEventAlone) {
   const auto faults =
       ScanLog(Lines(5, "I am_crash", "[1,0,a.b,1,a.Error,1, 2,3,A.java,14,0]") +
               Lines(5, "I am_crash", "[2,0,a.b,1,a.Error,NULL,NULL,-2]") +
-              Lines(5, "I am_crash", "[3,0,a.b,1,Native crash,Segmentation fault,unknown,0]"));
+              Lines(5, "I am_crash", "[5,0,a.b,1,Native crash,Segmentation fault,unknown,0]"));
   ASSERT_EQ(faults.size(), 3);
   EXPECT_EQ(faults[0].fault.causes[0].message, "1, 2,3");
   EXPECT_EQ(faults[1].fault.causes[0].message, "");
   EXPECT_EQ(faults[2].fault.causes[0].type, "SIGSEGV");
+  EXPECT_EQ(faults[2].fault.pid, 0);
+}
+
+TEST(ScanLog, TakesNoDumpOfALiveProcessForACrash) {
+  const auto faults =
+      ScanLog(Lines(8, "F DEBUG   ", samples::kDump) + Lines(100, "F libc    ", samples::kSignal) +
+              Lines(9, "F DEBUG   ", samples::kTombstone));
+  ASSERT_EQ(faults.size(), 1);
+  EXPECT_EQ(faults[0].fault.causes[0].type, "SIGSEGV");
 }
 
 TEST(ScanLog, TakesOnlyTheFirstThreadOfATombstoneFile) {

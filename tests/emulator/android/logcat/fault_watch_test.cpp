@@ -7,6 +7,7 @@
 #include <variant>
 
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "emulator/android/logcat/crash_scanner.h"
@@ -75,6 +76,11 @@ class Watch : public ::testing::Test {
   std::string AmCrash(int pid, const std::string& type = "java.lang.IllegalStateException") const {
     return Event(30039, {pid, 0, kApp, 1, type, "Aborted", "Cart.kt", 42, 0});
   }
+  std::string AmNativeCrash() const { return AmCrash(kSystemPid, "Native crash"); }
+  std::string AmLowMemory() const { return Record(2, kSystemPid, Bytes(30017) + '\0' + Bytes(21)); }
+  std::string Sends(int pid, int victim, int signal) const {
+    return Error(pid, "Process", fmt::format("Sending signal. PID: {} SIG: {}", victim, signal));
+  }
   std::string Fatal(int pid, const std::string& name = kApp) const {
     const std::string process = name.empty() ? "" : fmt::format("Process: {}, ", name);
     return Error(
@@ -95,12 +101,14 @@ class Watch : public ::testing::Test {
     return watch_.Take(now_ += wait);
   }
 
-  // Feeds the bytes, waits for anything that could come of them, and gives "kind pid" of each.
+  // Feeds the bytes, waits for anything that could come of them, and gives "kind pid" of each,
+  // with "?" if it is in doubt.
   std::string Outcome(const std::string& bytes) {
     Feed(bytes);
     std::vector<std::string> faults;
     for (const Fault& fault : After(10s)) {
-      faults.push_back(fmt::format("{} {}", Name(fault.kind), fault.pid));
+      faults.push_back(
+          fmt::format("{} {}{}", Name(fault.kind), fault.pid, fault.doubt.empty() ? "" : "?"));
     }
     EXPECT_FALSE(watch_.Due());
     return fmt::to_string(fmt::join(faults, ", "));
@@ -126,12 +134,12 @@ TEST_F(Watch, TellsAJavaCrashSoonAfterItsLastLine) {
 }
 
 TEST_F(Watch, TellsACrashAtOnceAtItsEvent) {
-  Feed(Fatal(200) + AmCrash(200) + Signal() + Tombstone() + AmCrash(100, "Native crash"));
+  Feed(Fatal(200) + AmCrash(200) + Signal() + Tombstone() + AmNativeCrash());
   EXPECT_EQ(After(0ms).size(), 2);
 }
 
 TEST_F(Watch, GivesOneRichFaultWhateverTheOrderOfItsParts) {
-  std::vector parts = {Signal(), Tombstone(), AmCrash(100, "Native crash"), Died(100)};
+  std::vector parts = {Signal(), Tombstone(), AmNativeCrash(), Died(100)};
   std::ranges::sort(parts);
   do {
     FaultWatch watch({kApp});
@@ -141,6 +149,31 @@ TEST_F(Watch, GivesOneRichFaultWhateverTheOrderOfItsParts) {
     EXPECT_EQ(faults[0].causes[0].type, "SIGSEGV");
     EXPECT_EQ(faults[0].TopAppFrame()->file, "libshop.so");
   } while (std::ranges::next_permutation(parts).found);
+}
+
+TEST_F(Watch, CountsANativeCrashOnceThoughItsEventHasTheSystemsPid) {
+  EXPECT_EQ(Outcome(Start(100) + Signal() + Tombstone()), "native 100");
+  EXPECT_EQ(Outcome(AmNativeCrash() + Died(100)), "");
+  EXPECT_EQ(Outcome(Start(200) + AmNativeCrash() + Died(200)), "native 200");
+  const std::string unnamed = "pid: 300, tid: 300, name: main  >>> <pre-initialized> <<<";
+  EXPECT_EQ(Outcome(Start(300) + Error(9, "DEBUG", unnamed) + AmNativeCrash() + Died(300)),
+            "native 300");
+  EXPECT_EQ(Outcome(Event(30039, {kSystemPid, 0, "other.app", 1, "Native crash", "Trap", "", 0})),
+            "");
+}
+
+TEST_F(Watch, TakesNoDumpOfALiveProcessForACrash) {
+  const auto dump = [&] { return LineByLine(8, "DEBUG", samples::kDump); };
+  EXPECT_EQ(Outcome(Start(100) + dump()), "");
+  EXPECT_EQ(Outcome(Signal() + Tombstone()), "native 100");
+  EXPECT_EQ(Outcome(Start(100) + dump() + Died(100)), "death 100");
+}
+
+TEST_F(Watch, WaitsForTheEventOfACrashWhoseTraceWasLeftOut) {
+  Feed(Error(100, "AndroidRuntime", "FATAL EXCEPTION: io\nProcess: " + kApp + ", PID: 100\n"));
+  EXPECT_TRUE(After(3s).empty());
+  Feed(AmCrash(100, "java.net.UnknownHostException"));
+  EXPECT_EQ(After(0ms).at(0).causes[0].type, "java.net.UnknownHostException");
 }
 
 TEST_F(Watch, WaitsForATombstoneUntilItEnds) {
@@ -207,6 +240,37 @@ TEST_F(Watch, FollowsTheForegroundWhereADeathDoesNotTellIt) {
   header_size_ = 24;
   EXPECT_EQ(Outcome(Event(30043, {0, "launcher/.Home"}) + Event(30011, {0, 1, kApp})), "");
   EXPECT_EQ(Outcome(Event(30043, {0, kApp + "/.Main"}) + Event(30011, {0, 2, kApp})), "death 2");
+}
+
+TEST_F(Watch, FollowsTheForegroundOnApi21) {
+  const auto resume = [&](int tag, const std::string& name) { return Event(tag, {0, 7, 3, name}); };
+  EXPECT_EQ(Outcome(resume(30007, "launcher/.Home") + Event(30011, {0, 1, kApp})), "");
+  Feed(resume(30006, kApp + "/.Cart") + Event(30011, {0, 2, kApp}));
+  EXPECT_EQ(After(1s).at(0).activity, kApp + '/' + kApp + ".Cart");
+  // Where there is a better event, these no longer count.
+  Feed(Event(30043, {0, "launcher/.Home"}) + resume(30006, kApp + "/.Cart"));
+  EXPECT_EQ(Outcome(Event(30011, {0, 3, kApp})), "");
+}
+
+TEST_F(Watch, ExcusesKillsThatGiveOnlyAPid) {
+  Feed(Start(1) + Start(2) + Start(3) + Start(4));
+  const std::string watchdog = "lmkd watchdog killed process 1, oom_score_adj 0";
+  EXPECT_EQ(Outcome(Died(1) + Error(8, "lowmemorykiller", watchdog)), "");
+  EXPECT_EQ(Outcome(Sends(kSystemPid, 2, 9) + Died(2)), "");
+  EXPECT_EQ(Outcome(Sends(kSystemPid, 3, 3) + Died(3)), "death 3");  // it asks for stacks
+  EXPECT_EQ(Outcome(Sends(9, 4, 9) + Died(4)), "death 4");
+}
+
+TEST_F(Watch, DoubtsAWordlessDeathWhenMemoryHasRunOut) {
+  Feed(Start(1) + Start(2) + Start(3) + Start(4));
+  EXPECT_EQ(Outcome(Died(1) + AmLowMemory()), "death 1?");
+  EXPECT_THAT(watch_.RecentText(), testing::EndsWith("am_low_memory: 21\n"));
+  EXPECT_EQ(Outcome(AmLowMemory() + Sends(2, 2, 9) + Died(2) +
+                    Error(3, "art", "System.exit called, status: 0") + Died(3) +
+                    Error(4, "Shop", samples::kTrace) + Died(4) + Fatal(6) + Died(7)),
+            "death 2, death 3, death 4, java 6, death 7?");
+  After(1s);
+  EXPECT_EQ(Outcome(Died(8)), "death 8");
 }
 
 TEST_F(Watch, AnExpectedKillExcusesOnlyTheDeathsOfThoseAlive) {
@@ -288,6 +352,22 @@ TEST_F(Watch, BlamesNothingOnAnAppThatDiesWithTheSystem) {
   EXPECT_TRUE(watch_.system_down());
   EXPECT_EQ(Outcome(Start(7) + Fatal(7)), "java 7");
   EXPECT_FALSE(watch_.system_down());
+}
+
+TEST_F(Watch, DoubtsADeadSystemThatLivesToLogTheCrash) {
+  Feed(Error(1, "AndroidRuntime", "FATAL EXCEPTION: main\nPID: 1\nDeadSystemException: It died"));
+  EXPECT_EQ(Outcome(AmCrash(1, "android.os.DeadSystemException")), "java 1?");
+}
+
+TEST_F(Watch, TellsTheSystemsCrashFromThatOfAToolWhichTakesItsName) {
+  const std::string words = "*** FATAL EXCEPTION IN SYSTEM PROCESS: main\na.Error";
+  EXPECT_EQ(Outcome(Start(1) + Start(2) + Error(77, "AndroidRuntime", words) + Fatal(1)), "java 1");
+  EXPECT_FALSE(watch_.system_down());
+  EXPECT_EQ(
+      Outcome(Fatal(2) + Error(2, "AndroidRuntime", "Caused by: android.os.DeadObjectException") +
+              Error(kSystemPid, "AndroidRuntime", words)),
+      "");
+  EXPECT_TRUE(watch_.system_down());
 }
 
 TEST_F(Watch, TakesADateWithoutNanoseconds) {

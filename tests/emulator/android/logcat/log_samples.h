@@ -33,4 +33,12 @@ inline constexpr std::string_view kTombstone =
     "      #02 pc 00000abc  /data/app/com.example.shopping-1/base.apk!libshop.so (offset 0x1000) "
     "(shop::Cart::operator+(int)+20) (BuildId: 1f)\n";
 
+inline constexpr std::string_view kDump =
+    "*** *** *** *** *** *** *** *** *** *** *** *** *** *** *** ***\n"
+    "pid: 100, tid: 101, name: worker  >>> com.example.shopping <<<\n"
+    "signal 35 (<debuggerd signal>), code -1 (SI_QUEUE), fault addr --------\n"
+    "Abort message: 'attempted to close file descriptor 7, expected to be unowned'\n"
+    "backtrace:\n"
+    "      #00 pc 0008a1c4  /apex/com.android.runtime/lib64/bionic/libc.so (fdsan_error+584)\n";
+
 }  // namespace troop::android::samples
