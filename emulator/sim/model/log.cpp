@@ -70,8 +70,9 @@ void Log::Event(EventTag tag, std::initializer_list<std::variant<int, std::strin
   constexpr char kList = 3;
   std::string payload;
   AppendWord(payload, tag.number);
-  payload += {kList, static_cast<char>(values.size())};
-  std::string text = "[";
+  const bool is_list = values.size() > 1;
+  if (is_list) payload += {kList, static_cast<char>(values.size())};
+  std::string text;
   for (const auto& value : values) {
     if (const int* number = std::get_if<int>(&value)) {
       AppendWord(payload += kInt, *number);
@@ -84,7 +85,8 @@ void Log::Event(EventTag tag, std::initializer_list<std::variant<int, std::strin
     }
     text += ',';
   }
-  text.back() = ']';
+  text.pop_back();
+  if (is_list) text = '[' + text + ']';
   Append({Buffer::kEvents, clock_.wall(), kSystemPid, Writer().uid, 'I', std::string(tag.name),
           std::move(text), std::move(payload)});
 }

@@ -78,12 +78,12 @@ std::string_view Mishaps::Cue(std::string_view what, std::string_view name) {
     if (app != nullptr) activities_.BlameForStall(app_);
   } else if (what == "low-memory") {
     // lmkd has come to kill first and log afterwards.
-    const bool old = name == "old";
     if (app == nullptr) return "the app is not running";
     const Reports victim = *app;
-    if (old) victim.AboutToLoseMemory();
+    if (name == "old") victim.AboutToLoseMemory();
     activities_.Slay(app_);
-    if (!old) timers_.After(5ms, [victim] { victim.LostMemory(); });
+    if (name == "kernel") victim.LeftNoneCached();
+    if (name.empty()) timers_.After(5ms, [victim] { victim.LostMemory(); });
   } else {
     return "no such cue";
   }

@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 constexpr EventTag kAmAnr = {30008, "am_anr"};
 constexpr EventTag kAmProcDied = {30011, "am_proc_died"};
 constexpr EventTag kAmProcStart = {30014, "am_proc_start"};
+constexpr EventTag kAmLowMemory = {30017, "am_low_memory"};
 constexpr EventTag kAmKill = {30023, "am_kill"};
 constexpr EventTag kAmCrash = {30039, "am_crash"};
 constexpr EventTag kSetResumedActivity = {30043, "wm_set_resumed_activity"};
@@ -172,8 +173,9 @@ void Reports::Tombstone(const Failure& failure, int dumper_pid, WallTime now) co
   for (const std::string_view line : Split(text, '\n')) {
     log.Write(Buffer::kCrash, {dumper_pid, uid}, 'F', "DEBUG", line);
   }
-  log.Event(kAmCrash, {pid, kUser, package, kApplicationFlags, "Native crash", "Segmentation fault",
-                       "unknown", 0, 0});
+  // The event has the pid of whoever calls, and here the system calls itself.
+  log.Event(kAmCrash, {kSystemPid, kUser, package, kApplicationFlags, "Native crash",
+                       "Segmentation fault", "unknown", 0, 0});
 }
 
 void Reports::CrashedTooOften() const {
@@ -203,6 +205,8 @@ void Reports::Killed(std::string_view reason, bool in_front) const {
                       fmt::format("Killing {}:{}/u0a{} (adj {}): {}", pid, package, uid % 10000,
                                   adjustment, reason));
   log.Event(kAmKill, {kUser, pid, package, adjustment, reason});
+  // Most kills drop the process's record at once, so that its death goes unlogged.
+  if (reason != "user request after error") return;
   log.Event(kAmProcDied, {kUser, pid, package, adjustment, in_front ? kStateTop : kStateCached});
 }
 
@@ -227,6 +231,11 @@ void Reports::LostMemory() const {
             fmt::format("Kill '{}' ({}), uid {}, oom_score_adj 0 to free 182340kB rss, 20412kB "
                         "swap; reason: device is not responding",
                         package, pid, uid));
+}
+
+void Reports::LeftNoneCached() const {
+  constexpr int kProcessesLeft = 21;
+  log.Event(kAmLowMemory, {kProcessesLeft});
 }
 
 void Reports::Died(bool in_front) const {

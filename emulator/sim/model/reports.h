@@ -30,10 +30,11 @@ struct Reports {
   void AnrDetected(std::string_view activity, Duration waited) const;
   void AnrDumped(std::string_view activity, Duration waited) const;
   void Killed(std::string_view reason, bool in_front) const;  // by the activity manager
-  void Died(bool in_front) const;                             // by itself
+  void Died(bool in_front) const;                             // by itself, or by another's hand
   void SystemDied() const;
-  void AboutToLoseMemory() const;  // lmkd, as before Android 9
+  void AboutToLoseMemory() const;  // lmkd, as up to Android 9
   void LostMemory() const;
+  void LeftNoneCached() const;  // all that shows of the kernel's low-memory killer
 };
 
 }  // namespace troop::sim

@@ -117,6 +117,12 @@ TEST_F(Recovery, ALowMemoryKillIsNoFaultButAnyOtherIs) {
   EXPECT_THAT(Faults(), ElementsAre("death"));
 }
 
+TEST_F(Recovery, TheKernelsLowMemoryKillIsOnlySuspected) {
+  Cue("low-memory kernel");
+  rig_.Await([&] { return !rig_.heard.faults.empty(); });
+  EXPECT_THAT(rig_.heard.faults.front().doubt, HasSubstr("out of memory"));
+}
+
 TEST_F(Recovery, AnAgentThatKeepsDyingGivesWayToDumpsAndThenComesBack) {
   for (int deaths = 0; deaths < 4; ++deaths) {
     rig_.Find("//node[@window-type]");

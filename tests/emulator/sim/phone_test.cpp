@@ -39,7 +39,7 @@ TEST(Login, FollowsTheSplashAndTakesAnyText) {
 
 TEST_F(Demo, StaysSignedInUntilItsDataIsCleared) {
   phone.activities().ForceStop(kDemoPackage);
-  EXPECT_THAT(Logged(), AllOf(HasSubstr("am_kill"), HasSubstr("am_proc_died")));
+  EXPECT_THAT(Logged(), AllOf(HasSubstr("am_kill"), Not(HasSubstr("am_proc_died"))));
   Launch();
   EXPECT_THAT(activity(), EndsWith(".MainActivity"));
   phone.activities().ClearData(kDemoPackage);
@@ -180,9 +180,10 @@ TEST_F(Demo, ANativeCrashIsDumpedByAnotherProcess) {
   const std::string pid = std::to_string(*phone.activities().PidOf(kDemoPackage));
   Tap({"Fern Hollow", "Route map", "3D terrain", "Contour lines", "Time markers", "Recentre",
        "Recentre"});
-  EXPECT_THAT(Logged(), AllOf(HasSubstr(pid + " F libc    : Fatal signal 11"),
-                              HasSubstr("F DEBUG   : pid: " + pid),
-                              Not(HasSubstr(pid + " F DEBUG")), HasSubstr("Native crash")));
+  EXPECT_THAT(Logged(),
+              AllOf(HasSubstr(pid + " F libc    : Fatal signal 11"),
+                    HasSubstr("F DEBUG   : pid: " + pid), Not(HasSubstr(pid + " F DEBUG")),
+                    HasSubstr("Native crash"), HasSubstr("612 I am_crash: [612,")));
 }
 
 TEST_F(Demo, AHandledCrashShowsOnlyAsADeath) {
