@@ -9,6 +9,8 @@ export LC_ALL=C
 
 here=$(cd "$(dirname "$0")" && pwd)
 jars=$here/../../../build/downloads/maven
+# shellcheck source=emulator/android/agent/maven.sh
+source "$here/maven.sh"
 
 # Android 5.0's framework, hidden classes included: what compiles against it is there on API 21.
 framework=org.robolectric:android-all:5.0.2_r3-robolectric-r0
@@ -20,29 +22,14 @@ declare -A digests=(
   [org.hamcrest:hamcrest-core:1.3]=66fdef91e9739348df7a096aa384a5685f4e875584cce89386a7a47251c4d8e9
 )
 
-die() {
-  echo "build.sh: $1" >&2
-  exit 1
-}
+jar_of() { echo "$jars/$(file_of "$1")"; }
 
-jar_of() {
-  local name=${1#*:}
-  echo "$jars/${name/:/-}.jar"
-}
-
-is_intact() {
-  sha256sum --check --status <<<"${digests[$1]}  $(jar_of "$1")" 2>/dev/null
-}
+is_intact() { has_digest "$(jar_of "$1")" "${digests[$1]}"; }
 
 fetch() {
   local artifact
   for artifact in "${!digests[@]}"; do
-    is_intact "$artifact" && continue
-    rm -f "$(jar_of "$artifact")"
-    timeout 600 mvn --quiet --batch-mode \
-      org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
-      -Dartifact="$artifact" -DoutputDirectory="$jars"
-    is_intact "$artifact" || die "$artifact does not have its pinned checksum"
+    fetch_pinned "$artifact" "${digests[$artifact]}" "$jars"
   done
 }
 

@@ -18,11 +18,9 @@ final class Accessibility {
   private static final int CLEARING_PASSES = 5;
 
   private final UiAutomation automation;
-  private final boolean cachePerConnection;
-  private final HiddenCall clearCache;
 
   /** The main looper must exist, and the caller must be another thread. */
-  Accessibility(final Pulse pulse) throws NoSuchMethodException {
+  Accessibility(final Pulse pulse) {
     HandlerThread callbacks = new HandlerThread("accessibility");
     callbacks.start();
     automation = new UiAutomation(callbacks.getLooper(), new UiAutomationConnection());
@@ -36,12 +34,6 @@ final class Accessibility {
     AccessibilityServiceInfo service = automation.getServiceInfo();
     service.flags |= AccessibilityServiceInfo.FLAG_RETRIEVE_INTERACTIVE_WINDOWS;
     automation.setServiceInfo(service);
-
-    Object client = AccessibilityInteractionClient.getInstance();
-    cachePerConnection = HiddenCall.exists(client, "clearCache", int.class);
-    clearCache = cachePerConnection
-        ? new HiddenCall(client, "clearCache", int.class)
-        : new HiddenCall(client, "clearCache");
   }
 
   void readWindows(Screen screen) {
@@ -69,13 +61,10 @@ final class Accessibility {
 
   /** Only events refresh the framework's cache of nodes, and they come up to 100 ms late. */
   private void forgetNodes() {
-    if (cachePerConnection) {
-      clearCache.call(automation.getConnectionId());
-      return;
-    }
-    // Old releases remove from the cache as they count through it, and skip every other window.
+    // Up to API 28, a pass removes from the cache as it counts through it, and so skips half.
     for (int pass = 0; pass < CLEARING_PASSES; pass++) {
-      clearCache.call();
+      HiddenCall.CLEAR_CACHE.call(
+          AccessibilityInteractionClient.getInstance(), automation.getConnectionId());
     }
   }
 

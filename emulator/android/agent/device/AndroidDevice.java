@@ -6,9 +6,9 @@ final class AndroidDevice implements Device {
   private final SystemState system = new SystemState();
   private final Injector injector = new Injector();
 
-  AndroidDevice(Pulse pulse) throws ReflectiveOperationException {
+  AndroidDevice(Pulse pulse) {
     accessibility = new Accessibility(pulse);
-    system.read(); // A hidden call that this release lacks should fail before "ready".
+    system.read(); // A call that this device refuses should fail before "ready".
   }
 
   @Override

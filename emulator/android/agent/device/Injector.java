@@ -10,12 +10,8 @@ import android.view.MotionEvent;
 
 /** Injects input through the input manager. UiAutomation would wait for animations to end. */
 final class Injector {
-  private final HiddenCall inject;
+  private final Object manager = HiddenCall.GET_INPUT_MANAGER.call(null);
   private long downTime;
-
-  Injector() throws ReflectiveOperationException {
-    inject = new HiddenCall(inputManager(), "injectInputEvent", InputEvent.class, int.class);
-  }
 
   boolean press(int keyCode) {
     long now = SystemClock.uptimeMillis();
@@ -52,9 +48,9 @@ final class Injector {
     }
   }
 
-  /** The result is known once a window is chosen, so an app that is merely slow delays nothing. */
+  /** The result is known once a window is chosen, without waiting for the app to handle it. */
   private boolean send(InputEvent event, boolean confirm) {
-    return (Boolean) inject.call(event, confirm
+    return (Boolean) HiddenCall.INJECT_INPUT_EVENT.call(manager, event, confirm
         ? InputManager.INJECT_INPUT_EVENT_MODE_WAIT_FOR_RESULT
         : InputManager.INJECT_INPUT_EVENT_MODE_ASYNC);
   }
@@ -63,15 +59,5 @@ final class Injector {
     return new KeyEvent(time, time, action, keyCode, /* repeat= */ 0, /* metaState= */ 0,
         KeyCharacterMap.VIRTUAL_KEYBOARD, /* scancode= */ 0, /* flags= */ 0,
         InputDevice.SOURCE_KEYBOARD);
-  }
-
-  /** From API 34, InputManager wants a Context, and InputManagerGlobal does the work. */
-  private static Object inputManager() throws ReflectiveOperationException {
-    try {
-      return Class.forName("android.hardware.input.InputManagerGlobal")
-          .getMethod("getInstance").invoke(null);
-    } catch (ClassNotFoundException e) {
-      return InputManager.getInstance();
-    }
   }
 }

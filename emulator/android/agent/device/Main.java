@@ -41,7 +41,7 @@ public final class Main {
         try {
           serve(arguments[0], watchdog);
           System.exit(0);
-        } catch (IOException | InterruptedException | ReflectiveOperationException e) {
+        } catch (IOException | InterruptedException e) {
           fail(e);
         }
       }
@@ -50,7 +50,7 @@ public final class Main {
   }
 
   private static void serve(String name, Handler watchdog)
-      throws IOException, InterruptedException, ReflectiveOperationException {
+      throws IOException, InterruptedException {
     Pulse pulse = new Pulse();
     Device device = new AndroidDevice(pulse);
     List<String> touchscreens = findTouchscreens();

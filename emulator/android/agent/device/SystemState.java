@@ -2,6 +2,7 @@ package dev.troop.agent;
 
 import android.app.ActivityManager;
 import android.app.ActivityManagerNative;
+import android.app.IActivityManager;
 import android.content.ComponentName;
 import android.content.Context;
 import android.hardware.display.DisplayManagerGlobal;
@@ -19,16 +20,7 @@ final class SystemState {
       IPowerManager.Stub.asInterface(ServiceManager.getService(Context.POWER_SERVICE));
   private final IWindowManager windows =
       IWindowManager.Stub.asInterface(ServiceManager.getService(Context.WINDOW_SERVICE));
-  private final boolean tasksTakeFlags;
-  private final HiddenCall getTasks;
-
-  SystemState() throws NoSuchMethodException {
-    Object activities = ActivityManagerNative.getDefault();
-    tasksTakeFlags = HiddenCall.exists(activities, "getTasks", int.class, int.class);
-    getTasks = tasksTakeFlags
-        ? new HiddenCall(activities, "getTasks", int.class, int.class)
-        : new HiddenCall(activities, "getTasks", int.class);
-  }
+  private final IActivityManager activities = ActivityManagerNative.getDefault();
 
   /** A screen with all but its windows. */
   Screen read() {
@@ -50,7 +42,7 @@ final class SystemState {
   }
 
   private String activityInFront() {
-    List<?> tasks = (List<?>) (tasksTakeFlags ? getTasks.call(1, 0) : getTasks.call(1));
+    List<?> tasks = (List<?>) HiddenCall.GET_TASKS.call(activities, 1, 0);
     ComponentName top =
         tasks.isEmpty() ? null : ((ActivityManager.RunningTaskInfo) tasks.get(0)).topActivity;
     return top == null ? null : top.flattenToString();

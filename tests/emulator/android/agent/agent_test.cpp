@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* kJunit = "maven/junit-4.13.2.jar";
 constexpr const char* kHamcrest = "maven/hamcrest-core-1.3.jar";
+constexpr const char* kLinkScript = "tests/emulator/android/agent/link/link.sh";
 
 ::testing::AssertionResult Succeeds(const std::vector<std::string>& command) {
   const CommandResult result = RunCommand(command);
@@ -30,6 +31,17 @@ std::vector<std::filesystem::path> JavaFiles(std::string_view folder) {
 TEST(Agent, CommittedDexMatchesItsSource) {
   SKIP_WITHOUT_DOWNLOAD("maven/dalvik-dx-16.0.1.jar");
   EXPECT_TRUE(Succeeds({SourcePath("emulator/android/agent/build.sh"), "check"}));
+}
+
+// The oldest, a middle one and the newest. `./dev link-agent` takes them all.
+TEST(Agent, LinksOnThreeAndroids) {
+  SKIP_WITHOUT_DOWNLOAD("frameworks");
+  EXPECT_TRUE(Succeeds({SourcePath(kLinkScript), "check"}));
+}
+
+TEST(Agent, LinkCheckFindsEachKindOfBreak) {
+  SKIP_WITHOUT_DOWNLOAD("frameworks");
+  EXPECT_TRUE(Succeeds({SourcePath(kLinkScript), "test"}));
 }
 
 // With no Android jar in sight, which also proves that the core needs none.
