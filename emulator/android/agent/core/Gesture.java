@@ -65,17 +65,31 @@ final class Gesture {
         millis = motion.millis;
         // Only the dispatcher knows whether a window took the touch, and whether that is allowed.
         boolean confirm = motion.action == DOWN || motion == motions.get(motions.size() - 1);
+        // Android counts a finger as down even if no window took it.
+        held = motion.action == UP ? null : motion;
         if (!device.touch(motion.action, motion.points, confirm)) {
           return false;
         }
-        held = motion.action == UP ? null : motion;
       }
       return true;
     } finally {
       if (held != null) {
-        // Lifting would click whatever is under the finger.
-        int lifted = (held.action & 0xff) == POINTER_UP ? 2 : 0;
-        device.touch(CANCEL, Arrays.copyOf(held.points, held.points.length - lifted), false);
+        cancel(device, held);
+      }
+    }
+  }
+
+  /**
+   * Lifting would click whatever is under the finger. From Android 15 QPR2, a cancel is refused
+   * unless it lists exactly the injected fingers that are down, and until then so is every new
+   * touch. Some may be left from a process that was killed, so each count gets a try.
+   */
+  private static void cancel(Device device, Motion last) {
+    int expected = last.points.length / 2 - ((last.action & 0xff) == POINTER_UP ? 1 : 0);
+    for (int i = 0; i < MAX_FINGERS; i++) {
+      int fingers = (expected - 1 + i) % MAX_FINGERS + 1;
+      if (device.touch(CANCEL, Arrays.copyOf(last.points, 2 * fingers), false)) {
+        return;
       }
     }
   }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.logging.Level;
 
 /** Writes the agent's messages, laid out as in docs/agent.md. Any thread may call. */
 final class Replies {
@@ -24,22 +25,27 @@ final class Replies {
     this.out = out;
   }
 
-  void hello(boolean countsReleases) throws IOException {
+  void hello(boolean countsReleases) {
     send(begin(HELLO, 5).putInt(VERSION).put(flag(countsReleases)));
   }
 
-  void screen(int id, int releases, Status status, boolean settled, String xml) throws IOException {
+  void screen(int id, int releases, Status status, boolean settled, String xml) {
     byte[] tree = xml.getBytes(StandardCharsets.UTF_8);
     send(begin(SCREEN, 14 + tree.length).putInt(id).putInt(releases)
         .put((byte) status.ordinal()).put(flag(settled)).putInt(tree.length).put(tree));
   }
 
-  void done(int id, int releases, Outcome outcome) throws IOException {
+  void done(int id, int releases, Outcome outcome) {
     send(begin(DONE, 9).putInt(id).putInt(releases).put((byte) outcome.ordinal()));
   }
 
-  private synchronized void send(ByteBuffer message) throws IOException {
-    out.write(message.array());
+  private synchronized void send(ByteBuffer message) {
+    try {
+      out.write(message.array());
+    } catch (IOException e) {
+      // The thread that reads requests sees that too, and ends the session with no finger down.
+      Session.LOG.log(Level.INFO, "troop has hung up", e);
+    }
   }
 
   private static ByteBuffer begin(byte type, int fieldBytes) {

@@ -11,7 +11,7 @@ import java.util.logging.Logger;
 
 /** Serves one connection. Input and reads have a thread each, so a slow read delays no key. */
 final class Session {
-  private static final Logger LOG = Logger.getLogger("troop-agent");
+  static final Logger LOG = Logger.getLogger("troop-agent");
   private static final long LAST_INPUT_MILLIS = 1000;
 
   private final Device device;
@@ -55,7 +55,7 @@ final class Session {
     final CountDownLatch inputSoFar = lastInput;
     (isRead ? reads : inputs).add(new Worker.Job() {
       @Override
-      public void run() throws IOException, InterruptedException {
+      public void run() throws InterruptedException {
         if (isRead) {
           inputSoFar.await();
           answerRead(request);
@@ -67,14 +67,14 @@ final class Session {
     });
   }
 
-  private void answerInput(Request request) throws IOException, InterruptedException {
+  private void answerInput(Request request) throws InterruptedException {
     int releases = passBarrier(request);
     Replies.Outcome outcome = attempt(request);
     pulse.stir();
     replies.done(request.id, releases, outcome);
   }
 
-  private void answerRead(Request request) throws IOException, InterruptedException {
+  private void answerRead(Request request) throws InterruptedException {
     int releases = passBarrier(request);
     boolean settled = pulse.awaitQuiet(System.nanoTime() + request.settleNanos);
     String tree = readTree();

@@ -1,13 +1,12 @@
 package dev.troop.agent;
 
-import java.io.IOException;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 
 /** A thread that runs jobs in the order given. */
 final class Worker extends Thread {
   interface Job {
-    void run() throws IOException, InterruptedException;
+    void run() throws InterruptedException;
   }
 
   private final BlockingQueue<Job> jobs = new ArrayBlockingQueue<>(1024);
@@ -28,10 +27,11 @@ final class Worker extends Thread {
       while (true) {
         jobs.take().run();
       }
-    } catch (IOException e) {
-      throw new IllegalStateException("cannot answer", e);
     } catch (InterruptedException e) {
       jobs.clear();
+    } catch (RuntimeException | Error e) {
+      // Android would log what escapes as a crash, on API 26 and 27 as the system server's.
+      getUncaughtExceptionHandler().uncaughtException(this, e);
     }
   }
 }

@@ -1,10 +1,15 @@
 package dev.troop.agent;
 
+import android.content.Context;
 import android.net.LocalServerSocket;
 import android.net.LocalSocket;
+import android.os.DeadObjectException;
 import android.os.Handler;
+import android.os.IBinder;
 import android.os.Looper;
 import android.os.Process;
+import android.os.RemoteException;
+import android.os.ServiceManager;
 import dalvik.system.VMRuntime;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -16,6 +21,9 @@ import java.util.List;
 public final class Main {
   private static final long CONNECT_MILLIS = 30_000;
   private static final int ROOT_UID = 0;
+
+  /** Kept, since a binder that is collected tells nobody of its death. */
+  private static IBinder system;
 
   private Main() {}
 
@@ -41,8 +49,8 @@ public final class Main {
         try {
           serve(arguments[0], watchdog);
           System.exit(0);
-        } catch (IOException | InterruptedException e) {
-          fail(e);
+        } catch (Throwable e) {
+          fail(e); // Android would log what escapes as a crash.
         }
       }
     }.start();
@@ -50,7 +58,8 @@ public final class Main {
   }
 
   private static void serve(String name, Handler watchdog)
-      throws IOException, InterruptedException {
+      throws IOException, InterruptedException, RemoteException {
+    endWithTheSystem();
     Pulse pulse = new Pulse();
     Device device = new AndroidDevice(pulse);
     List<String> touchscreens = findTouchscreens();
@@ -64,6 +73,20 @@ public final class Main {
     boolean countsReleases = follow(touchscreens, pulse);
     new Session(device, pulse, countsReleases, socket.getOutputStream())
         .serve(socket.getInputStream());
+  }
+
+  /** The shell's processes outlive the system server, and would be left with dead services. */
+  private static void endWithTheSystem() throws RemoteException {
+    system = ServiceManager.getService(Context.WINDOW_SERVICE);
+    if (system == null) {
+      throw new DeadObjectException();
+    }
+    system.linkToDeath(new IBinder.DeathRecipient() {
+      @Override
+      public void binderDied() {
+        fail(new DeadObjectException());
+      }
+    }, 0);
   }
 
   /** Any app can reach an abstract socket, and must not get to read other apps' screens. */

@@ -176,10 +176,44 @@ public final class SessionTest implements Device {
     refusedAction = Gesture.UP;
     send(pinch);
     expect("05 00000001 00000000 00");
-    assertEquals("3[1, 2]", calls.get(calls.size() - 1));
+    refusedAction = Gesture.MOVE;
+    send(touch(step(0, true, 1, 2), step(0, true, 3, 4), step(0, false, 3, 4)));
+    expect("05 00000001 00000000 00");
+    assertEquals("3[3, 4]", calls.get(calls.size() - 1));
     forbidsTouches = true;
     send(pinch);
     expect("05 00000001 00000000 02");
+  }
+
+  @Test
+  public void goesOnToTakeFingersBackIfItCannotAnswer() throws Exception {
+    connect(false);
+    mayRead.drainPermits();
+    send("01 00000002" + NO_BARRIER + SETTLE + "00");
+    send("01 00000003" + NO_BARRIER + SETTLE + "00");
+    send(touch(step(0, true, 1, 2), step(600_000, false, 1, 2)));
+    touched.acquire();
+    replies.close();
+    mayRead.release(2);
+    // The second read begins only once the first one's answer has failed.
+    while (calls.size() < 3) {
+      Thread.sleep(1);
+    }
+    requests.sink().close();
+    session.get();
+    touched.acquire();
+    assertEquals(List.of("0[1, 2]?", "read", "read", "3[1, 2]"), calls);
+  }
+
+  @Test
+  public void handsAWorkersErrorOverWithoutLettingItEscape() throws InterruptedException {
+    Worker worker = new Worker("doomed");
+    worker.setUncaughtExceptionHandler((thread, error) -> calls.add(error.getMessage()));
+    worker.add(() -> {
+      throw new NoSuchMethodError("gone");
+    });
+    worker.run();
+    assertEquals(List.of("gone"), calls);
   }
 
   @Test
