@@ -10,6 +10,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr std::string_view kNoSystem = "android.os.DeadObjectException";
+
 int Fail(Job& job, std::string_view reason) {
   return job.Print(fmt::format("failed: {}\n", reason), 1);
 }
@@ -57,14 +59,14 @@ Outcome AppProcess(Job& job) {
                    fmt::format("ERROR: could not find class '{}'", main_class));
     return job.Complain("Aborted \n", 134);
   }
-  if ((dex->mode & 0222) != 0) return job.Complain("Aborted \n", 134);  // ART refuses writable code
+  if (job.phone.mishaps().stage() != Mishaps::Stage::kUp) return Fail(job, kNoSystem);
   if (!job.guest.automation.expired()) return Fail(job, kAlreadyRegistered);
   const auto socket = std::make_shared<Socket>(job, job.Next());
   job.guest.automation = job.held.emplace_back(socket);
   job.guest.agent_pid = job.pid();
   job.guest.kill_agent = job.WhileRunning([&job] { job.Exit(job.Complain("Killed \n", 137)); });
   job.held.push_back(job.phone.mishaps().fell().Listen(
-      [&job](Mishaps::Stage) { job.Exit(Fail(job, "android.os.DeadSystemException")); }));
+      [&job](Mishaps::Stage) { job.Exit(Fail(job, kNoSystem)); }));
   job.Print("ready\n");
   return kRunning;
 }

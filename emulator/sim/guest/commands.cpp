@@ -168,14 +168,10 @@ int NoSuchService(Job& job, const std::string& name) {
 
 // The one that a program needs, while the system is down.
 std::string MissingService(std::string_view program, Job& job) {
-  static const std::map<std::string_view, std::string> kNeeds = {{"am", "activity"},
-                                                                 {"app_process", "accessibility"},
-                                                                 {"content", "activity"},
-                                                                 {"input", "input"},
-                                                                 {"pm", "package"},
-                                                                 {"settings", "settings"},
-                                                                 {"uiautomator", "accessibility"},
-                                                                 {"wm", "window"}};
+  static const std::map<std::string_view, std::string> kNeeds = {
+      {"am", "activity"}, {"content", "activity"},  {"input", "input"},
+      {"pm", "package"},  {"settings", "settings"}, {"uiautomator", "accessibility"},
+      {"wm", "window"}};
   if (job.phone.mishaps().stage() == Mishaps::Stage::kUp) return "";
   if (program == "cmd" || program == "dumpsys" || program == "svc") return job.Next();
   return kNeeds.contains(program) ? kNeeds.at(program) : "";

@@ -94,11 +94,20 @@ class AgentProtocol(Rig):
         self.assertRaises(EOFError, agent.message)
         self.assertIn("dumped", self.shell("uiautomator dump"))
 
-    def test_app_process_needs_a_read_only_dex(self):
+    def test_app_process_needs_a_dex_and_lets_the_shell_load_a_writable_one(self):
         self.start()
         self.assertEqual(self.adb("shell", START_AGENT).returncode, 134)
         self.push_dex(0o644)
-        self.assertEqual(self.adb("shell", START_AGENT).returncode, 134)
+        self.assertEqual(self.open("exec:" + START_AGENT).makefile().readline(), "ready\n")
+
+    def test_the_agent_neither_outlives_the_system_nor_starts_without_it(self):
+        self.start("--no-latency", "--reboot-time", "600000")
+        agent = self.agent()
+        self.shell("su root kill -9 " + self.shell("pidof system_server"))
+        self.assertRaises(EOFError, agent.message)
+        failure = "failed: android.os.DeadObjectException\n"
+        self.assertEqual(self.agent_process.makefile().read(), failure)
+        self.assertEqual(self.shell(START_AGENT), failure)
 
     def test_no_agent(self):
         self.start("--no-agent")
