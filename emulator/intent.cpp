@@ -65,8 +65,10 @@ std::string_view LastName(std::string_view dotted) { return dotted.substr(dotted
 
 Words IntentWords(const Intent& intent) {
   Words words;
+  // Android 5.0 has no -p. A last word names the package too, but would fill in a missing action.
+  const bool package_last = intent.component.empty() && !intent.action.empty();
   if (intent.component.empty()) {
-    AddIfGiven(words, "-p", intent.package);
+    if (!package_last) AddIfGiven(words, "-p", intent.package);
   } else {
     const bool own = intent.component.starts_with(intent.package + '.');
     AddIfGiven(words, "-n",
@@ -81,6 +83,7 @@ Words IntentWords(const Intent& intent) {
     words.push_back(extra.key);
     if (extra.type != ExtraType::kNull) words.push_back(extra.value);
   }
+  if (package_last && !intent.package.empty()) words.push_back(intent.package);
   return words;
 }
 

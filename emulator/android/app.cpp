@@ -1,9 +1,13 @@
 #include "emulator/android/app.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "emulator/android/install.h"
+#include "emulator/android/package_dump.h"
 #include "emulator/android/shell_output.h"
+#include "emulator/android/survey.h"
 #include "emulator/error.h"
 
 namespace troop::android {
@@ -17,9 +21,7 @@ Words Command(Words words, const Intent& intent) {
 }
 
 // From `package/full.Class`.
-std::string ClassOf(const std::optional<std::string>& activity) {
-  return activity ? activity->substr(activity->find('/') + 1) : "";
-}
+std::string ClassOf(const std::string& activity) { return activity.substr(activity.find('/') + 1); }
 
 }  // namespace
 
@@ -54,19 +56,29 @@ bool App::NeedsLaunch() const {
                      launch_->component == launcher_);
 }
 
+// Before Android 7 the shell cannot ask, and `dumpsys package` may not show an activity's filters.
 void App::FindLauncher() {
   launcher_.clear();
-  std::optional<std::string> activity = Resolve(LauncherIntent());
-  if (!activity) {
-    activity = ParseLauncherActivity(adb_.Shell({"dumpsys", "package", package_}).output);
+  const Words query = {"cmd", "package", "query-activities", "--components"};
+  const std::string output = adb_.Shell(Command(query, LauncherIntent())).output;
+  if (const auto activities = ParseActivities(output, package_)) {
+    // Debug builds often carry LeakCanary's launcher as well.
+    const auto own = std::ranges::find_if(*activities, [](const std::string& activity) {
+      return activity.find("leakcanary.") == std::string::npos;
+    });
+    if (own != activities->end()) launcher_ = ClassOf(*own);
+  } else if (ApiLevel(adb_) < 24) {
+    launcher_ = ReadFromDevice(adb_, {.package = package_}).launcher;
+  } else {
+    throw std::runtime_error("cannot look for the app's launcher: " + ParseComplaint(output));
   }
-  launcher_ = ClassOf(activity);
 }
 
-// This fails before Android 7, and if several activities match.
-std::optional<std::string> App::Resolve(const Intent& intent) const {
+// Empty before Android 7, and if several activities match, for then it names Android's chooser.
+std::string App::Resolve(const Intent& intent) const {
   const Words words = Command({"cmd", "package", "resolve-activity", "--brief"}, intent);
-  return ParseResolvedActivity(adb_.Shell(words).output, package_);
+  const auto activities = ParseActivities(adb_.Shell(words).output, package_);
+  return activities && !activities->empty() ? ClassOf(activities->front()) : "";
 }
 
 Intent App::LauncherIntent() const {
@@ -85,7 +97,7 @@ Intent App::Complete(Intent launch) const {
     return launcher;
   }
   if (launch.action.empty()) launch.action = "android.intent.action.VIEW";
-  launch.component = ClassOf(Resolve(launch));
+  launch.component = Resolve(launch);
   return launch;
 }
 
@@ -103,7 +115,8 @@ void App::Stop() {
 }
 
 void App::ClearData() const {
-  const std::string output = adb_.Shell({"pm", "clear", package_}).output;
+  const std::string output =
+      adb_.Shell(ForUser(CurrentUser(adb_), {"pm", "clear"}, {package_})).output;
   if (output.find("Success") == std::string::npos) {
     throw std::runtime_error(fmt::format("cannot clear {}: {}", package_, Excerpt(output)));
   }

@@ -35,7 +35,7 @@ class App {
 
  private:
   void FindLauncher();
-  std::optional<std::string> Resolve(const Intent& intent) const;
+  std::string Resolve(const Intent& intent) const;  // gives a class
   Intent LauncherIntent() const;
   Intent Complete(Intent launch) const;
   bool NeedsLaunch() const;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "emulator/android/install.h"
+#include "emulator/android/package_dump.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/error.h"
 
@@ -39,7 +40,8 @@ std::vector<std::string> NearMatches(const std::string& wanted,
 }
 
 std::vector<std::string> ListPackages(const Adb& adb) {
-  const std::string output = adb.Shell({"pm", "list", "packages"}).output;
+  const std::string output =
+      adb.Shell(ForUser(CurrentUser(adb), {"pm", "list", "packages"})).output;
   std::vector<std::string> packages = ParsePackages(output);
   if (packages.empty()) throw std::runtime_error("cannot list packages: " + Excerpt(output));
   return packages;

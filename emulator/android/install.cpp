@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "emulator/android/logcat/cursor.h"
+#include "emulator/android/package_dump.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/error.h"
 #include "emulator/shell_words.h"
@@ -21,7 +23,8 @@ constexpr std::chrono::minutes kPatience{10};
 // Only a verdict on the files is bad input. A device that is full or going down may recover.
 void RequireSuccess(const Adb& adb, const std::string& reply) {
   static const RE2 kSuccess("(?m)^Success");
-  static const RE2 kVerdict(R"(Failure \[INSTALL_)");
+  // Some have only a number, such as -124 for resources that are compressed or not aligned.
+  static const RE2 kVerdict(R"(Failure \[(?:INSTALL_|-\d+:))");
   static const RE2 kMishap("INSUFFICIENT_STORAGE|INTERNAL_ERROR");
   if (RE2::PartialMatch(reply, kSuccess)) return;
   const std::string words = fmt::format("{} refused the app: {}", adb.serial(), Excerpt(reply));
@@ -88,14 +91,18 @@ void Install(const Adb& adb, const std::vector<fs::path>& apks) {
 }
 
 // Before Android 10, a runtime permission that has never been granted is listed only as requested.
-std::vector<std::string> ParseWithheldPermissions(const std::string& output) {
+// Another user's grant is no help.
+std::vector<std::string> ParseWithheldPermissions(const std::string& output, int user) {
   static const RE2 kHeading("requested permissions:\n");
   static const RE2 kItem(R"( +([\w.]+)(?:[:,].*)?\n)");
   std::vector<std::string> withheld;
   re2::StringPiece rest(output);
   if (!RE2::FindAndConsume(&rest, kHeading)) return withheld;
+  const std::string_view at_install = std::string_view(output).substr(0, output.find("  User "));
+  PackageDump dump = ParsePackageDump(output, user);
   for (std::string name; RE2::Consume(&rest, kItem, &name);) {
-    if (output.find(' ' + name + ": granted=true") == std::string::npos) withheld.push_back(name);
+    const bool held = dump.permissions[name] || Contains(at_install, ' ' + name + ": granted=true");
+    if (!held) withheld.push_back(name);
   }
   return withheld;
 }
@@ -103,8 +110,9 @@ std::vector<std::string> ParseWithheldPermissions(const std::string& output) {
 // Android refuses those that are not a user's to grant, and so they need no sorting out.
 void GrantPermissions(const Adb& adb, const std::string& package) {
   const std::string dump = adb.Shell({"dumpsys", "package", package}).output;
-  for (const std::string& permission : ParseWithheldPermissions(dump)) {
-    adb.Shell({"pm", "grant", package, permission});
+  const int user = CurrentUser(adb);
+  for (const std::string& permission : ParseWithheldPermissions(dump, user)) {
+    adb.Shell(ForUser(user, {"pm", "grant"}, {package, permission}));
   }
 }
 

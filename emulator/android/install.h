@@ -17,7 +17,7 @@ std::vector<std::filesystem::path> ApkFiles(const std::vector<std::filesystem::p
 void Install(const Adb& adb, const std::vector<std::filesystem::path>& apks);
 
 // From `dumpsys package PACKAGE`: what the app asks for and does not have.
-std::vector<std::string> ParseWithheldPermissions(const std::string& output);
+std::vector<std::string> ParseWithheldPermissions(const std::string& output, int user);
 
 // All that a user could grant it in a dialog.
 void GrantPermissions(const Adb& adb, const std::string& package);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "emulator/android/adb.h"
 #include "emulator/android/apk/apk.h"
@@ -16,8 +17,14 @@ struct PackageDump {
 
 PackageDump ParsePackageDump(const std::string& output, int user);
 
-// For the user in front.
-PackageDump DumpPackage(const Adb& adb, const std::string& package);
+PackageDump DumpPackage(const Adb& adb, const std::string& package, int user);
+
+// The user in front, for whom `am` acts. Before Android 7 there is no telling, and it is 0.
+int CurrentUser(const Adb& adb);
+
+// `pm` and `content` act for user 0 unless they are told another, after the command's first words.
+std::vector<std::string> ForUser(int user, std::vector<std::string> command,
+                                 const std::vector<std::string>& arguments = {});
 
 int ApiLevel(const Adb& adb);
 

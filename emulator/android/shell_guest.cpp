@@ -4,6 +4,8 @@
 #include <sstream>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <pugixml.hpp>
 
@@ -61,6 +63,11 @@ void AddUnlistedWindows(const Adb& adb, pugi::xml_node hierarchy) {
   constexpr int kNavigationBarDp = 48;
   const int density = hierarchy.attribute("density").as_int();
   cover_from(height - kNavigationBarDp * density / 160, "com.android.systemui");
+}
+
+// `input text` types a space for %s, and has no way to escape that.
+std::vector<std::string> TypablePieces(const std::string& text) {
+  return absl::StrSplit(absl::StrReplaceAll(text, {{"%s", "%\ns"}}), '\n', absl::SkipEmpty());
 }
 
 }  // namespace
@@ -156,7 +163,8 @@ bool ShellGuest::SetText(Point field, std::string text) const {
   // `input text` would press Enter for a line feed, and Tab for a tab.
   std::erase_if(text, std::not_fn(absl::ascii_isprint));
   return Input({"tap", std::to_string(field.x), std::to_string(field.y)}) && Input(erase) &&
-         (text.empty() || Input({"text", text.substr(0, kMaxText)}));
+         std::ranges::all_of(TypablePieces(text.substr(0, kMaxText)),
+                             [this](const std::string& piece) { return Input({"text", piece}); });
 }
 
 bool ShellGuest::Input(std::vector<std::string> arguments) const {

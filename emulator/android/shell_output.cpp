@@ -137,25 +137,18 @@ std::optional<int> ParseNumber(const std::string& output) {
   return number;
 }
 
-std::optional<std::string> ParseResolvedActivity(const std::string& output,
-                                                 const std::string& package) {
-  return FindComponent(output, RE2("(?m)^(" + RE2::QuoteMeta(package) + R"()/(\S+))"));
-}
-
-std::optional<std::string> ParseLauncherActivity(const std::string& output) {
-  // The first table is the activities'. Its entries are indented by 8, and their filters by 10.
-  static const RE2 kMain(
-      R"(Activity Resolver Table:\r?\n(?:(?: .*|\r?)\n)*? +android\.intent\.action\.MAIN:\r?\n)"
-      R"(((?: {8}.*\n)+))");
-  static const RE2 kEntry(R"( {8}\w+ ([\w.]+)/(\S+).*\n((?: {10}.*\n)*))");
-  const std::string entries = Find(output, kMain).value_or("");
-  re2::StringPiece rest(entries);
-  for (std::string package, name, filter; RE2::Consume(&rest, kEntry, &package, &name, &filter);) {
-    // Old versions print no filters. Debug builds often carry LeakCanary's launcher as well.
-    const bool launches = filter.empty() || filter.find("category.LAUNCHER") != std::string::npos;
-    if (launches && name.find("leakcanary.") == std::string::npos) return Component(package, name);
+std::optional<std::vector<std::string>> ParseActivities(const std::string& output,
+                                                        const std::string& package) {
+  const RE2 line("(?m)^" + RE2::QuoteMeta(package) + R"(/(\S+))");
+  std::vector<std::string> activities;
+  re2::StringPiece rest(output);
+  for (std::string name; RE2::FindAndConsume(&rest, line, &name);) {
+    activities.push_back(Component(package, name));
   }
-  return std::nullopt;
+  if (activities.empty() && output.find("No activities found") == std::string::npos) {
+    return std::nullopt;
+  }
+  return activities;
 }
 
 std::optional<std::string> ParseStartError(const std::string& output) {

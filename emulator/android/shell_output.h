@@ -53,14 +53,12 @@ std::vector<std::string> ParseApkPaths(const std::string& output);
 // The first number that begins a line, as from `getprop` or `pidof`.
 std::optional<int> ParseNumber(const std::string& output);
 
-// From `cmd package resolve-activity --brief`. Empty if it names the chooser, not the package.
-std::optional<std::string> ParseResolvedActivity(const std::string& output,
-                                                 const std::string& package);
+// The package's own, from `cmd package query-activities --components` or `resolve-activity
+// --brief`. Nothing, unless it names one or the first command says that there are none.
+std::optional<std::vector<std::string>> ParseActivities(const std::string& output,
+                                                        const std::string& package);
 
-// From `dumpsys package PACKAGE`.
-std::optional<std::string> ParseLauncherActivity(const std::string& output);
-
-// From `am start`, which exits with 0 even when it fails.
+// From `am start`, which before Android 15 exits with 0 even when it fails.
 std::optional<std::string> ParseStartError(const std::string& output);
 
 }  // namespace troop::android

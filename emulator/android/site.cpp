@@ -23,7 +23,7 @@ EmulatorTarget WithoutRepeats(EmulatorTarget target) {
 
 // The property stays set while the system's server starts over, as it does after a crash.
 bool HasBooted(const Adb& adb) {
-  return adb.Shell({"getprop", "sys.boot_completed"}).output.starts_with('1') &&
+  return ParseNumber(adb.Shell({"getprop", "sys.boot_completed"}).output) == 1 &&
          !ParsePackages(adb.Shell({"pm", "list", "packages"}).output).empty();
 }
 

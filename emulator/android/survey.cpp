@@ -19,8 +19,9 @@ using Paths = std::vector<std::filesystem::path>;
 constexpr std::uint64_t kMostBytes = 4ULL << 30;
 constexpr std::size_t kMostFiles = 256;
 
-Paths PullApp(const Adb& adb, const std::string& package, const std::filesystem::path& folder) {
-  const std::string listing = adb.Shell({"pm", "path", package}).output;
+Paths PullApp(const Adb& adb, const std::string& package, int user,
+              const std::filesystem::path& folder) {
+  const std::string listing = adb.Shell(ForUser(user, {"pm", "path"}, {package})).output;
   const std::vector<std::string> paths = ParseApkPaths(listing);
   if (paths.empty() || paths.size() > kMostFiles) {
     throw BadInput(
@@ -33,21 +34,6 @@ Paths PullApp(const Adb& adb, const std::string& package, const std::filesystem:
     room -= adb.Pull(path, files.back(), room);
   }
   return files;
-}
-
-Surface ReadFromDevice(const Adb& adb, const EmulatorTarget& target) {
-  const ScratchFolder folder;
-  const PackageDump dump = DumpPackage(adb, target.package);
-  ApkQuery query{
-      .files = target.apks.empty() ? PullApp(adb, target.package, folder.path()) : target.apks,
-      .read_code = target.survey == SurveyDepth::kCode,
-      .state = dump.state};
-  query.state.api_level = ApiLevel(adb);
-
-  Surface surface = ReadSurface(query);
-  surface.api_level = query.state.api_level;
-  for (const auto& [name, granted] : dump.permissions) surface.runtime_permissions.push_back(name);
-  return surface;
 }
 
 bool Answers(int port, const std::string& serial, const std::stop_token& stop) {
@@ -73,6 +59,22 @@ std::optional<Surveyed> Attempt(const EmulatorTarget& target, const std::string&
 }
 
 }  // namespace
+
+Surface ReadFromDevice(const Adb& adb, const EmulatorTarget& target) {
+  const ScratchFolder folder;
+  const int user = CurrentUser(adb);
+  const PackageDump dump = DumpPackage(adb, target.package, user);
+  ApkQuery query{.files = target.apks.empty() ? PullApp(adb, target.package, user, folder.path())
+                                              : target.apks,
+                 .read_code = target.survey == SurveyDepth::kCode,
+                 .state = dump.state};
+  query.state.api_level = ApiLevel(adb);
+
+  Surface surface = ReadSurface(query);
+  surface.api_level = query.state.api_level;
+  for (const auto& [name, granted] : dump.permissions) surface.runtime_permissions.push_back(name);
+  return surface;
+}
 
 std::optional<Surveyed> Survey::Take(const EmulatorTarget& target, const std::string& serial,
                                      const std::stop_token& stop) {

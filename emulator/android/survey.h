@@ -6,10 +6,15 @@
 #include <stop_token>
 #include <string>
 
+#include "emulator/android/adb.h"
 #include "emulator/android/emulator_target.h"
 #include "emulator/device.h"
 
 namespace troop::android {
+
+// The surface of the target's app as this device has it. Throws BadInput if its files make no
+// sense.
+Surface ReadFromDevice(const Adb& adb, const EmulatorTarget& target);
 
 // Learns an app's surface once for all devices of a target. Any thread may call.
 class Survey {

@@ -104,6 +104,13 @@ TEST(AdbCommand, NamesAClassOfAnotherPackageInFull) {
             "adb shell am start -W --activity-clear-task -n a.b/a.bc.Main");
 }
 
+TEST(AdbCommand, NamesALinksPackageAsEveryAndroidTakesIt) {
+  EXPECT_EQ(AdbCommand({.package = "a.b", .action = "a.VIEW", .data = "app://c"}),
+            "adb shell am start -W --activity-clear-task -a a.VIEW -d app://c a.b");
+  EXPECT_EQ(AdbCommand({.package = "a.b", .data = "app://c"}),
+            "adb shell am start -W --activity-clear-task -p a.b -d app://c");
+}
+
 TEST(AdbCommand, SpellsAProvidersRequests) {
   EXPECT_EQ(AdbCommand({.verb = Intent::Verb::kQuery,
                         .data = "content://a/b",

@@ -50,11 +50,10 @@ void ShellOutput(const std::string& input) {
   ParsePackages(input);
   ParseApkPaths(input);
   ParseNumber(input);
-  ParseResolvedActivity(input, package);
-  ParseLauncherActivity(input);
+  ParseActivities(input, package);
   ParseStartError(input);
   ParsePackageDump(input, 0);
-  ParseWithheldPermissions(input);
+  ParseWithheldPermissions(input, 0);
 }
 
 Inputs ShellOutputs() {

@@ -8,6 +8,7 @@
 #include "emulator/android/package_dump.h"
 #include "emulator/android/proto/emulator_controller.pb.h"
 #include "emulator/android/shell_output.h"
+#include "emulator/patience.h"
 
 namespace troop::android {
 namespace {
@@ -15,11 +16,10 @@ namespace {
 namespace control = ::android::emulation::control;
 using enum Setting::Kind;
 using google::protobuf::Empty;
-using Pair = std::pair<std::string, std::string>;
 
 constexpr std::chrono::seconds kPatience{10};
-constexpr auto kSmsSender = "+15555550100";  // kept for fiction
-constexpr auto kNightMode = R"(Night mode: (\w+))";
+constexpr auto kSmsSender = "+15555550100";                            // kept for fiction
+constexpr auto kNightMode = R"(Night mode: (yes|no|auto|custom\w*))";  // never `unknown`
 constexpr auto kSettingValue = R"((?m)^([\d.]+|null)$)";
 
 std::string OnOff(bool on) { return on ? "on" : "off"; }
@@ -43,6 +43,18 @@ std::string KeyOf(Setting::Kind kind) {
   return kind == kUserRotation ? "user_rotation" : "accelerometer_rotation";
 }
 
+struct Permission {
+  std::string package;
+  std::string name;
+  int user = 0;
+};
+
+Permission PermissionOf(const Setting& setting) {
+  std::vector<std::string> parts = absl::StrSplit(setting.subject, '/');
+  parts.resize(3);
+  return {parts[0], parts[1], ParseNumber(parts[2]).value_or(0)};
+}
+
 }  // namespace
 
 ShellCommands CommandsFor(const Setting& setting, const std::string& value) {
@@ -59,8 +71,8 @@ ShellCommands CommandsFor(const Setting& setting, const std::string& value) {
       if (value.empty()) return {{"cmd", "locale", "set-app-locales", setting.subject}};
       return {{"cmd", "locale", "set-app-locales", setting.subject, "--locales", value}};
     case kPermission: {
-      const auto [package, name] = Pair(absl::StrSplit(setting.subject, '/'));
-      return {{"pm", on ? "grant" : "revoke", package, name}};
+      const auto [package, name, user] = PermissionOf(setting);
+      return {ForUser(user, {"pm", on ? "grant" : "revoke"}, {package, name})};
     }
     case kWifi:
     case kMobileData:
@@ -96,21 +108,22 @@ std::string Controls::Get(const Setting& setting) const {
       throw Denied("something else is faking the battery");
     case kLocales:
       return Query({"cmd", "locale", "get-app-locales", setting.subject}, R"( are \[(.*)\])");
-    case kPermission:
-      return GetPermission(setting.subject);
+    case kPermission: {
+      const auto [package, name, user] = PermissionOf(setting);
+      return OnOff(DumpPackage(adb_, package, user).permissions[name]);
+    }
     case kWifi: {
       // 2 is on in spite of airplane mode, and 3 is off because of it.
       const std::string state = Query({"settings", "get", "global", "wifi_on"}, kSettingValue);
       return OnOff(state == "1" || state == "2");
     }
     case kMobileData:
-      return OnOff(Query({"settings", "get", "global", "mobile_data"}, kSettingValue) != "0");
+      return OnOff(UsesMobileData());
   }
   return {};
 }
 
 void Controls::Set(const Setting& setting, const std::string& value) const {
-  const ShellCommands commands = CommandsFor(setting, value);
   switch (setting.kind) {
     case kPose:
       return Store<control::PhysicalModelValue>("setPhysicalModel", value);
@@ -121,13 +134,32 @@ void Controls::Set(const Setting& setting, const std::string& value) const {
     case kCall:
       return SetCall(setting.subject, value == "on");
     case kDarkMode:
-      if (Query(commands.front(), kNightMode) == value) return;
+      if (Query(CommandsFor(setting, value).front(), kNightMode) == value) return;
       throw Denied("the device's night mode is locked");
     default:
-      if (value == "null") return void(Query(commands.front(), R"(Deleted (\d+) rows)"));
-      for (const auto& words : commands) Command(words);
+      return SetByShell(setting, value);
   }
 }
+
+void Controls::SetByShell(const Setting& setting, const std::string& value) const {
+  const auto holds = [&] { return Get(setting) == value; };
+  try {
+    for (const auto& words : CommandsFor(setting, value)) {
+      value == "null" ? void(Query(words, R"(Deleted (\d+) rows)")) : Command(words);
+    }
+  } catch (const Refused&) {
+    if (holds()) return;  // a device that refused a change also refuses to undo it
+    throw;
+  }
+  // `pm` and `svc` may do nothing without a word, and the modem's setting follows a moment later.
+  const bool modem = setting.kind == kMobileData;
+  if (!modem && setting.kind != kWifi && setting.kind != kPermission) return;
+  if (!WaitFor(holds, modem ? kPatience : std::chrono::seconds(0), stop_)) {
+    throw Refused("the device ignored the command");
+  }
+}
+
+bool Controls::HasSim() const { return PropertyHas("gsm.sim.state", "READY|LOADED"); }
 
 bool Controls::AutoRotates() const { return Get({kAutoRotate}) == "1"; }
 
@@ -154,9 +186,19 @@ std::string Controls::Query(const std::vector<std::string>& words, const char* p
   return value;
 }
 
-std::string Controls::GetPermission(const std::string& subject) const {
-  const auto [package, name] = Pair(absl::StrSplit(subject, '/'));
-  return OnOff(DumpPackage(adb_, package).permissions[name]);
+bool Controls::PropertyHas(const char* name, const char* pattern) const {
+  return RE2::PartialMatch(adb_.Shell({"getprop", name}).output, pattern);
+}
+
+// A phone with room for several SIMs has a setting for each, and `svc` works the default one's.
+bool Controls::UsesMobileData() const {
+  std::string key = "mobile_data";
+  if (PropertyHas("persist.radio.multisim.config", "dsds|dsda|tsts")) {
+    const std::string sim = adb_.Shell({"settings", "get", "global", "multi_sim_data_call"}).output;
+    if (const auto number = ParseNumber(sim)) key += std::to_string(*number);
+  }
+  const std::string state = Query({"settings", "get", "global", key}, kSettingValue);
+  return state == "null" ? !PropertyHas("ro.com.android.mobiledata", "false") : state != "0";
 }
 
 void Controls::SetCall(const std::string& number, bool ringing) const {

@@ -33,7 +33,7 @@ struct Setting {
   };
 
   Kind kind = Kind::kPose;
-  std::string subject;  // a call's number, the locales' package, or `package/permission`
+  std::string subject;  // a call's number, the locales' package, or `package/permission/user`
   auto operator<=>(const Setting&) const = default;
 };
 
@@ -61,6 +61,7 @@ class Controls {
 
   bool emulated() const { return channel_ != nullptr; }
   bool AutoRotates() const;
+  bool HasSim() const;
   void SendSms(const std::string& text) const;
 
   // For a command that prints nothing when it works.
@@ -71,7 +72,9 @@ class Controls {
 
  private:
   std::string Query(const std::vector<std::string>& words, const char* pattern) const;
-  std::string GetPermission(const std::string& subject) const;
+  bool PropertyHas(const char* name, const char* pattern) const;
+  bool UsesMobileData() const;
+  void SetByShell(const Setting& setting, const std::string& value) const;
   void SetCall(const std::string& number, bool ringing) const;
   void Ask(std::string_view method, const Message& request, Message* reply = nullptr) const;
   template <typename State>

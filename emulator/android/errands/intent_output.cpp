@@ -24,7 +24,8 @@ ActionDone Judge(std::string reason) {
   static const RE2 kRule(
       "^(?:Permission Denial: |Requires permission |Not allowed to start service .* without perm|"
       "Not found; no service started|Activity class .* does not exist|"
-      "Activity not started, (?:unable to resolve|you do not have permission|its current task))");
+      "Activity not started, (?:unable to resolve|you do not have permission)|"
+      "Unsupported type: n$)");  // `content` binds null only since Android 10
   return RE2::PartialMatch(reason, kRule) ? Denial(std::move(reason)) : Mishap(std::move(reason));
 }
 
@@ -33,11 +34,15 @@ ActionDone Failure(const std::string& output, const ShellResult& result) {
   return Judge(ParseComplaint(output));
 }
 
-ActionDone ParseStart(const std::string& answer, const ShellResult& result) {
+// Android says the same of a task whether it dropped the intent, gave it to onNewIntent, or started
+// an activity that passed it on. In a task that was cleared first, it can only be the last.
+ActionDone ParseStart(const Intent& intent, const std::string& answer, const ShellResult& result) {
   Cursor text(answer);
   if (text.Skip("Warning: ")) {
     const std::string warning(text.Line());
-    return Contains(warning, "has been delivered") ? Delivered() : Judge(Excerpt(warning));
+    const bool passed_on = !intent.keeps_task && Contains(warning, "brought to the front");
+    return passed_on || Contains(warning, "has been delivered") ? Delivered()
+                                                                : Mishap(Excerpt(warning));
   }
   if (text.Skip("Status: ")) return Delivered(text.Skip("timeout") ? kNoAnswer : "");
   return Failure(answer, result);
@@ -51,7 +56,7 @@ ActionDone ParseAm(const Intent& intent, const ShellResult& result) {
 
   const std::string answer(rest);
   if (answer.empty() && result.timed_out) return Delivered(kNoAnswer);
-  if (intent.verb == Intent::Verb::kStart) return ParseStart(answer, result);
+  if (intent.verb == Intent::Verb::kStart) return ParseStart(intent, answer, result);
   const bool taken = intent.verb == Intent::Verb::kBroadcast
                          ? answer.starts_with("Broadcast completed: ")
                          : answer.empty() && !result.failed();

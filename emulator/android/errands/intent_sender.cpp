@@ -3,13 +3,28 @@
 #include <algorithm>
 #include <iterator>
 
+#include <re2/re2.h>
+
 #include "emulator/android/errands/intent_output.h"
 #include "emulator/android/errands/refusal.h"
 #include "emulator/android/logcat/cursor.h"
+#include "emulator/android/package_dump.h"
 
 namespace troop::android {
+namespace {
+
+// Android keeps the list to itself, so this goes by the names that are on it.
+bool MayBeProtected(const Intent& intent) {
+  static const RE2 kSystems(R"(^(?:android\.|com\.android\.(?:bluetooth|nfc|server)))");
+  return intent.verb == Intent::Verb::kBroadcast && RE2::PartialMatch(intent.action, kSystems);
+}
+
+}  // namespace
 
 ActionDone IntentSender::Send(const Intent& intent) {
+  if (MayBeProtected(intent) && ApiLevel(adb_) < 24) {
+    throw Denied("before Android 7 the shell may send the system's broadcasts, which no app can");
+  }
   ActionDone done = SendOnce(intent);
   if (done.refusal.starts_with("app is in background")) {
     AllowServices(intent.package);
@@ -22,6 +37,7 @@ ActionDone IntentSender::SendOnce(const Intent& intent) {
   if (!as_shell_) as_shell_ = FindShellUser();
   std::vector<std::string> words = *as_shell_;
   std::ranges::move(CommandWords(intent), std::back_inserter(words));
+  if (intent.for_provider()) words = ForUser(user(), std::move(words));
   return ParseDelivery(intent, adb_.Sample(words, patience_));
 }
 
@@ -29,7 +45,12 @@ ActionDone IntentSender::SendOnce(const Intent& intent) {
 void IntentSender::AllowServices(const std::string& package) {
   App& app = apps_.current();
   if (app.package() == package && app.launchable()) return app.Show();
-  adb_.Shell({"cmd", "deviceidle", "tempwhitelist", package});
+  adb_.Shell({"cmd", "deviceidle", "tempwhitelist", "-u", std::to_string(user()), package});
+}
+
+int IntentSender::user() {
+  if (!user_) user_ = CurrentUser(adb_);
+  return *user_;
 }
 
 // Root passes every check of exports, permissions and protected broadcasts, so what it could crash

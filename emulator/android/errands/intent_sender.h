@@ -27,11 +27,13 @@ class IntentSender {
   ActionDone SendOnce(const Intent& intent);
   void AllowServices(const std::string& package);
   std::vector<std::string> FindShellUser() const;
+  int user();  // of Android, whose copy of the app is tested
 
   const Adb& adb_;
   Apps& apps_;
   std::chrono::milliseconds patience_;
   std::optional<std::vector<std::string>> as_shell_;  // the words that go before a command
+  std::optional<int> user_;
 };
 
 }  // namespace troop::android

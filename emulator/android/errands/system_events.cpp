@@ -41,7 +41,7 @@ constexpr std::array<Needs, kEventNames.size()> kNeeds = {{
     {24, R"(0\.[1-9]\d?|[1-9](\.\d\d?)?)"},
     {33, "[a-zA-Z]{2,8}(-[a-zA-Z0-9]{1,8}){0,8}"},
     {23, R"(\w[\w.]*)"},
-    {0, "on|off"},
+    {26, "on|off"},  // an older shell may not switch Wi-Fi
     {0, R"(\w[\w.]*)"},
 }};
 
@@ -124,7 +124,7 @@ void SystemEvents::Cause(const SystemEvent& event) {
       break;
     case kNetwork:
       changes_.Make({Setting::Kind::kWifi}, value);
-      changes_.Make({Setting::Kind::kMobileData}, value);
+      if (controls_.HasSim()) changes_.Make({Setting::Kind::kMobileData}, value);
       break;
     case kSwitchApp:
       Switch(value);
@@ -209,7 +209,8 @@ void SystemEvents::Locate(const std::string& place) {
 
 // A user does this from Settings, so the app has saved its state by then.
 void SystemEvents::Revoke(const std::string& permission) {
-  const Setting setting{Setting::Kind::kPermission, package() + '/' + permission};
+  const Setting setting{Setting::Kind::kPermission, fmt::format("{}/{}/{}", package(), permission,
+                                                                CurrentUser(controls_.adb()))};
   if (controls_.Get(setting) != "on") throw Denied(permission + " is not granted");
   Lifecycle app = lifecycle();
   const Lifecycle::Process process = app.FindProcess();

@@ -51,6 +51,7 @@ std::map<std::string_view, std::string> Guest::Properties() const {
   const bool booted = phone.mishaps().stage() >= Mishaps::Stage::kRestarting;
   std::map<std::string_view, std::string> properties = {
       {"dev.bootcomplete", booted ? "1" : ""},
+      {"gsm.sim.state", "LOADED"},
       {"init.svc.bootanim", booted ? "stopped" : "running"},
       {"ro.boot.qemu", "1"},
       {"ro.build.characteristics", "emulator"},
@@ -71,6 +72,8 @@ std::map<std::string_view, std::string> Guest::Properties() const {
       {"sys.boot_completed", booted ? "1" : ""}};
   if (phone.core().settings.phone) {
     std::erase_if(properties, [](const auto& entry) { return entry.first.ends_with(".qemu"); });
+    properties["gsm.sim.state"] = "LOADED,ABSENT";
+    properties["persist.radio.multisim.config"] = "dsds";
     properties["ro.build.characteristics"] = "nosdcard";
     properties["ro.hardware"] = "troop";
   }

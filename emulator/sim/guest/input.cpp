@@ -65,7 +65,7 @@ Outcome Input(Job& job) {
   if (verb == "keyevent") return KeyEvent(job, exit);
   if (verb == "text") return Text(job, exit);
   if (verb == "tap" || verb == "swipe") return Touch(job, verb == "swipe", exit);
-  return job.Complain("Unknown command: " + verb + '\n', 255);
+  return job.Print("Unknown command: " + verb + '\n');
 }
 
 }  // namespace troop::sim

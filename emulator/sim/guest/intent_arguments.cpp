@@ -148,8 +148,8 @@ void FillIn(Intent& intent, const std::string& word) {
     if (!intent.data && !intent.type) intent.data = word;
     return;
   }
+  if (!intent.action && intent.categories.empty()) intent.categories = {kCategoryLauncher};
   if (!intent.action) intent.action = kActionMain;
-  if (intent.categories.empty()) intent.categories = {kCategoryLauncher};
   if (intent.component.empty() && !intent.SetComponent(word)) intent.package = word;
 }
 

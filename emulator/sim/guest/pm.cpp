@@ -77,6 +77,17 @@ Outcome ResolveActivity(Job& job) {
       ShortComponent(package->manifest.package, activity->name)));
 }
 
+// Only as `--components`, and only the first.
+Outcome QueryActivities(Job& job) {
+  Intent intent;
+  TakeIntent(job, intent, [](const std::string& option) { return option == "--components"; });
+  const auto [package, activity] = Resolve(job.phone.activities(), Verb::kStart, intent);
+  if (activity == nullptr || !package->IsEnabled(*activity)) {
+    return job.Print("No activities found\n");
+  }
+  return job.Print(ShortComponent(package->manifest.package, activity->name) + '\n');
+}
+
 int Commit(Job& job, const InstallSession& session) {
   const auto& apks = session.apks;
   if (std::ranges::count(apks, nullptr) > 0) return job.Print(kNotAnApk, 1);
@@ -180,6 +191,7 @@ Outcome Pm(Job& job) {
       {"install-write", InstallWrite},
       {"list", List},
       {"path", Path},
+      {"query-activities", QueryActivities},
       {"resolve-activity", ResolveActivity},
       {"revoke", [](Job& j) { return SetGranted(j, false); }},
       {"uninstall", Uninstall}};

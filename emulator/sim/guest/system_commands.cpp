@@ -83,7 +83,9 @@ Outcome Svc(Job& job) {
   if ((radio != "wifi" && radio != "data") || (action != "enable" && action != "disable")) {
     return job.Print("usage: svc wifi|data [enable|disable]\n", 1);
   }
-  Global(job)[radio == "wifi" ? "wifi_on" : "mobile_data"] = action == "enable" ? "1" : "0";
+  // The phone has room for two SIMs, and so a setting for each.
+  const char* data = job.phone.core().settings.phone ? "mobile_data1" : "mobile_data";
+  Global(job)[radio == "wifi" ? "wifi_on" : data] = action == "enable" ? "1" : "0";
   Count(job, radio.c_str());
   return 0;
 }

@@ -77,6 +77,7 @@ void ActivityManager::ClearData(const std::string& package) {
   ForceStop(package);
   packages_.at(package).storage.clear();
   packages_.at(package).granted.clear();
+  packages_.at(package).locales.clear();
 }
 
 void ActivityManager::Start(const std::string& package) {

@@ -39,7 +39,12 @@ struct SystemState {
 
   // The `settings` command's, by namespace.
   std::map<std::string, Table> tables = {
-      {"global", {{"airplane_mode_on", "0"}, {"mobile_data", "1"}, {"wifi_on", "1"}}},
+      {"global",
+       {{"airplane_mode_on", "0"},
+        {"mobile_data", "1"},
+        {"mobile_data1", "1"},
+        {"multi_sim_data_call", "1"},
+        {"wifi_on", "1"}}},
       {"secure", {}},
       {"system", {{"accelerometer_rotation", "1"}, {"font_scale", "1.0"}, {"user_rotation", "0"}}}};
   std::string night_mode = "no";

@@ -64,7 +64,7 @@ TEST_P(EveryEmulator, TypesAndTaps) {
   rig.Find("/hierarchy[@awake='true' and @width=1080 and @height=2400 and @density=420]");
   const Action skip = rig.Aim(kTap, kSkip);
   Action type = rig.Aim(kText, kEmail);
-  for (const char* text : {"first", "it's $(two) words"}) {
+  for (const char* text : {"first", "it's $(two) words, %s%%s"}) {
     type.text = text;
     rig.Perform(type);
     rig.Find(kEmail + ("[@text=\"" + type.text + "\"]"));

@@ -229,8 +229,8 @@ TEST(Adb, AnyWordsSurviveARealShell) {
 }
 
 TEST(App, RefusesAPackageWithNothingToLaunch) {
-  const ScriptedServer server({AdbOkay(""), kOpened + "package:a.b\r\n"s,
-                               kOpened + "No activity found\r\n"s, kOpened + "Packages:\r\n"s});
+  const ScriptedServer server(
+      {AdbOkay(""), kOpened, kOpened + "package:a.b\n"s, kOpened + "No activities found\n"s});
   Warnings warnings;
   EXPECT_THAT([&] { Apps(Adb(server.port(), "emulator-5554"), {.package = "a.b"}, warnings); },
               ThrowsMessage<BadInput>(HasSubstr("no launcher activity")));
@@ -247,15 +247,15 @@ TEST(App, LooksForItsLauncherAgainThenGivesUp) {
 }
 
 TEST(App, WithNothingToLaunchIsOnlyUncovered) {
-  ScriptedServer server(
-      {AdbOkay(""), kOpened, kOpened, kOpened + "mWakefulness=Awake\n"s, kOpened, kOpened});
+  ScriptedServer server({AdbOkay(""), kOpened + "No activities found\n"s,
+                         kOpened + "mWakefulness=Awake\n"s, kOpened, kOpened});
   App(Adb(server.port(), "emulator-5554"), "a.b").Show();
   EXPECT_THAT(server.Finish().back(), HasSubstr("collapse"));
 }
 
 TEST(IntentSender, RefusesToSendAsRoot) {
-  const ScriptedServer server({AdbOkay(""), kOpened + "package:a.b\n"s, kOpened + "a.b/.C\n"s,
-                               kOpened + "uid=0(root) gid=0(root)\r\n"s,
+  const ScriptedServer server({AdbOkay(""), kOpened, kOpened + "package:a.b\n"s,
+                               kOpened + "a.b/.C\n"s, kOpened + "uid=0(root) gid=0(root)\r\n"s,
                                kOpened + "/system/bin/sh: su: not found\r\n"s});
   const Adb adb(server.port(), "emulator-5554");
   Warnings warnings;
@@ -265,8 +265,8 @@ TEST(IntentSender, RefusesToSendAsRoot) {
 }
 
 TEST(SystemEvents, AreRefusedOnTooOldADevice) {
-  const ScriptedServer server(
-      {AdbOkay(""), kOpened + "package:a.b\n"s, kOpened + "a.b/.C\n"s, kOpened + "32\r\n"s});
+  const ScriptedServer server({AdbOkay(""), kOpened, kOpened + "package:a.b\n"s,
+                               kOpened + "a.b/.C\n"s, kOpened + "32\r\n"s});
   const Adb adb(server.port(), "emulator-5554");
   Warnings warnings;
   Apps apps(adb, {.package = "a.b"}, warnings);

@@ -58,6 +58,7 @@ TEST_F(InstallTest, AbandonsASessionThatItCannotFill) {
 TEST_F(InstallTest, BlamesTheFilesOnlyForAVerdictOnThem) {
   EXPECT_THAT([&] { InstallWith("Failure [INSTALL_FAILED_OLDER_SDK]\n"); },
               ThrowsMessage<BadInput>(HasSubstr("INSTALL_FAILED_OLDER_SDK")));
+  EXPECT_THROW(InstallWith("Failure [-124: Failed parse during installPackageLI]\n"), BadInput);
   for (const char* mishap : {"Failure [INSTALL_FAILED_INSUFFICIENT_STORAGE]\n", ""}) {
     EXPECT_THROW(InstallWith(mishap), std::runtime_error);
     EXPECT_THAT([&] { InstallWith(mishap); }, ::testing::Not(::testing::Throws<BadInput>()));
@@ -69,18 +70,24 @@ TEST_F(InstallTest, RefusesAFolderWithNoApk) {
               ThrowsMessage<BadInput>(HasSubstr("holds no .apk")));
 }
 
-TEST(Permissions, AreWithheldUnlessListedAsGranted) {
-  EXPECT_THAT(ParseWithheldPermissions("    requested permissions:\n"
-                                       "      android.permission.INTERNET\n"
-                                       "      android.permission.READ_SMS: restricted=true\n"
-                                       "      android.permission.CAMERA\n"
-                                       "    install permissions:\n"
-                                       "      android.permission.INTERNET: granted=true\n"
-                                       "    User 0: installed=true\n"
-                                       "      runtime permissions:\n"
-                                       "        android.permission.CAMERA: granted=false\n"),
-              ElementsAre("android.permission.READ_SMS", "android.permission.CAMERA"));
-  EXPECT_THAT(ParseWithheldPermissions("Packages:\n"), ElementsAre());
+TEST(Permissions, AreWithheldUnlessListedAsGrantedToTheUser) {
+  const std::string dump = R"(Packages:
+    requested permissions:
+      p.INTERNET
+      p.READ_SMS: restricted=true
+      p.CAMERA
+    install permissions:
+      p.INTERNET: granted=true
+    User 0: installed=true
+      runtime permissions:
+        p.CAMERA: granted=true
+    User 10: installed=true
+      runtime permissions:
+        p.CAMERA: granted=false
+)";
+  EXPECT_THAT(ParseWithheldPermissions(dump, 0), ElementsAre("p.READ_SMS"));
+  EXPECT_THAT(ParseWithheldPermissions(dump, 10), ElementsAre("p.READ_SMS", "p.CAMERA"));
+  EXPECT_THAT(ParseWithheldPermissions("Packages:\n", 0), ElementsAre());
 }
 
 }  // namespace

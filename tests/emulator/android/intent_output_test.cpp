@@ -40,10 +40,6 @@ TEST(IntentOutput, JudgesAStart) {
                   "top-most instance.\n" +
                   kStarted),
             "ok");
-  EXPECT_EQ(
-      start("Warning: Activity not started, its current task has been brought to the front\n" +
-            kStarted),
-      "Activity not started, its current task has been brought to the front");
   EXPECT_EQ(start("Error type 3\nError: Activity class {a.b/a.b.C} does not exist.\n"),
             "Activity class {a.b/a.b.C} does not exist.");
   const std::string denial =
@@ -168,6 +164,16 @@ TEST(IntentOutput, FindsADroppedBroadcastInTheLog) {
   EXPECT_FALSE(dropped("MyApp", "Permission Denial: Intent { cmp=a.b/.C }"));
 }
 
+TEST(IntentOutput, KnowsThatAnActivityMayPassItsIntentOn) {
+  const ShellResult moved = {
+      kStarting +
+      "Warning: Activity not started, its current task has been brought to the front\n" + kStarted};
+  Intent intent = To(kStart);
+  EXPECT_TRUE(ParseDelivery(intent, moved).confirmed);
+  intent.keeps_task = true;
+  EXPECT_TRUE(ParseDelivery(intent, moved).doubtful);
+}
+
 TEST(IntentOutput, DoubtsAllButAndroidsRules) {
   const auto doubted = [](Intent::Verb verb, const ShellResult& result) {
     const ActionDone done = ParseDelivery(To(verb), result);
@@ -178,12 +184,12 @@ TEST(IntentOutput, DoubtsAllButAndroidsRules) {
   for (const char* rule :
        {"Error: Activity class {a.b/a.b.C} does not exist.\n",
         "Error: Activity not started, unable to resolve Intent { cmp=a.b/.C }\n",
-        "Security exception: Permission Denial: not allowed to send broadcast a.BOOT\n",
-        "Warning: Activity not started, its current task has been brought to the front\n"}) {
+        "Security exception: Permission Denial: not allowed to send broadcast a.BOOT\n"}) {
     EXPECT_FALSE(doubted(kStart, {kStarting + rule})) << rule;
   }
   EXPECT_FALSE(doubted(kStartService, {kStartingService + "Error: Requires permission p.Q\n"}));
   EXPECT_FALSE(doubted(kQuery, {provider + "SecurityException: no" + kFrames}));
+  EXPECT_FALSE(doubted(kInsert, {"usage: adb shell content\n\n[ERROR] Unsupported type: n\n"}));
   EXPECT_TRUE(IsLasting("Access blocked: ComponentInfo{a.b/a.b.C}"));
 
   for (const char* mishap :

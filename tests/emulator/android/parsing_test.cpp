@@ -23,12 +23,11 @@ TEST(ShellOutput, GivesTheCorpusActivities) {
   const auto expected = nlohmann::json::parse(Corpus("shell/expected.json"));
   ASSERT_FALSE(expected["files"].empty());
   for (const auto& [name, facts] : expected["files"].items()) {
+    if (facts["command"] == "dumpsys package") continue;
     SCOPED_TRACE(name);
     const std::string output = Corpus("shell/" + name);
     if (facts["command"] == "am start -W") {
       EXPECT_EQ(ParseStartError(output), std::nullopt);
-    } else if (facts["command"] == "dumpsys package") {
-      EXPECT_EQ(ParseLauncherActivity(output), facts["main_activity"].get<std::string>());
     } else if (facts["resumed_activity"].is_null()) {
       EXPECT_EQ(ParseResumedActivity(output), std::nullopt);
     } else {
@@ -115,6 +114,33 @@ Shared users:
   EXPECT_THAT(guest.state.components, ElementsAre(Pair("a.b.On$Inner", false)));
 }
 
+TEST(PackageDump, ReadsAndroid5sUnindentedLists) {
+  const std::string output = R"(Packages:
+  Package [a.b] (1f):
+    User 0:  installed=true hidden=false stopped=false notLaunched=false enabled=0
+      disabledComponents:
+      a.b.Off
+      enabledComponents:
+      a.b.On
+    grantedPermissions:
+      p.INTERNET
+)";
+  EXPECT_THAT(ParsePackageDump(output, 0).state.components,
+              ElementsAre(Pair("a.b.Off", false), Pair("a.b.On", true)));
+}
+
+TEST(PackageDump, ReadsOnPastALibrarysOverlays) {
+  const PackageDump dump = ParsePackageDump(
+      "Packages:\n  Package [a.b] (1f):\n    User 0: installed=true enabled=0\n"
+      "      \nc.library overlay paths:\n          /product/overlay/A.apk\n"
+      "        \nc.library legacy overlay paths:\n        /product/overlay/A.apk\n"
+      "      gids=[3003]\n      runtime permissions:\n        p.CAMERA: granted=true\n"
+      "      disabledComponents:\n        a.b.Off\n",
+      0);
+  EXPECT_THAT(dump.permissions, ElementsAre(Pair("p.CAMERA", true)));
+  EXPECT_THAT(dump.state.components, ElementsAre(Pair("a.b.Off", false)));
+}
+
 TEST(ShellOutput, TellsALockedDarkDisplayFromALitOne) {
   SKIP_WITHOUT_CORPUS();
   const std::string dark = Corpus("shell/activities_shade_focused.txt");
@@ -136,31 +162,14 @@ TEST(ShellOutput, PrefersOverridesToPhysicalValues) {
   EXPECT_EQ(ParseDensity("Physical density: 999999999\n"), std::nullopt);
 }
 
-TEST(ShellOutput, FindsTheAppsOwnLauncher) {
+TEST(ShellOutput, ListsTheAppsOwnActivities) {
   EXPECT_THAT(ParsePackages("package:a.b\npackage:c.d_e\n"), ElementsAre("a.b", "c.d_e"));
-  EXPECT_EQ(ParseResolvedActivity("priority=0 isDefault=false\na.b/.Main\n", "a.b"),
-            "a.b/a.b.Main");
-  EXPECT_EQ(ParseResolvedActivity("android/com.android.internal.app.ResolverActivity\n", "a.b"),
-            std::nullopt);
-  EXPECT_EQ(ParseLauncherActivity(R"(Activity Resolver Table:
-  Non-Data Actions:
-      android.intent.action.MAIN:
-        1a a.b/leakcanary.internal.activity.LeakLauncherActivity filter 2b
-          Category: "android.intent.category.LAUNCHER"
-        3c a.b/.Dock filter 4d
-          Category: "android.intent.category.DESK_DOCK"
-        5e a.b/.Main filter 6f
-          Category: "android.intent.category.LAUNCHER"
-)"),
-            "a.b/a.b.Main");
-  EXPECT_EQ(ParseLauncherActivity(R"(Activity Resolver Table:
-  Non-Data Actions:
-
-Receiver Resolver Table:
-  Non-Data Actions:
-      android.intent.action.MAIN:
-        1a a.b/.Receiver
-)"),
+  EXPECT_THAT(ParseActivities("priority=0 isDefault=false\na.b/.Main\n", "a.b"),
+              Optional(ElementsAre("a.b/a.b.Main")));
+  EXPECT_THAT(ParseActivities("a.b/.Main\na.b/c.Other\n", "a.b"),
+              Optional(ElementsAre("a.b/a.b.Main", "a.b/c.Other")));
+  EXPECT_THAT(ParseActivities("No activities found\n", "a.b"), Optional(ElementsAre()));
+  EXPECT_EQ(ParseActivities("android/com.android.internal.app.ResolverActivity\n", "a.b"),
             std::nullopt);
 }
 

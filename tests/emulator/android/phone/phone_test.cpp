@@ -141,6 +141,16 @@ INSTANTIATE_TEST_SUITE_P(Endings, PhoneVideo,
                                                                     "--encoders=1"},
                                            std::vector<std::string>{"--record-crash=1200"}));
 
+TEST(Phone, KeepsMobileDataForEachSim) {
+  Rig rig({"--phone"});
+  rig.Reset();
+  const Adb adb = rig.adb();
+  const Controls controls(adb, nullptr, {});
+  controls.Set({Setting::Kind::kMobileData}, "off");
+  EXPECT_EQ(controls.Get({Setting::Kind::kMobileData}), "off");
+  EXPECT_EQ(adb.Shell({"settings", "get", "global", "mobile_data"}).output, "1\n");
+}
+
 TEST(Phone, RefusesWhatNeedsAnEmulatorOrWouldCutAdb) {
   Rig rig({"--phone"});
   rig.Reset();
