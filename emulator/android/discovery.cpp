@@ -76,8 +76,8 @@ std::map<std::string, std::string> ReadIni(const fs::path& file) {
       // A token ends in '='.
       const std::pair<absl::string_view, absl::string_view> entry =
           absl::StrSplit(line, absl::MaxSplits('=', 1));
-      values.emplace(absl::StripAsciiWhitespace(entry.first),
-                     absl::StripAsciiWhitespace(entry.second));
+      values[std::string(absl::StripAsciiWhitespace(entry.first))] =
+          std::string(absl::StripAsciiWhitespace(entry.second));
     }
   } catch (const BadInput&) {
     return {};  // its emulator has just exited, or is another user's

@@ -7,7 +7,8 @@
 
 namespace troop::android {
 
-// Lines of key=value. Empty if the file cannot be read.
+// Lines of key=value. As for the emulator, a key's last line counts, and quotes or a remark are
+// part of the value. Empty if the file cannot be read.
 std::map<std::string, std::string> ReadIni(const std::filesystem::path& file);
 
 // HOST:PORT, where an IPv6 host is in brackets.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
@@ -69,7 +70,7 @@ Diagnosis CheckAvd(Avd avd) {
   const std::string& keyboard = avd.config.try_emplace("hw.keyboard", "no").first->second;
   const std::string detail = fmt::format("{} cores, {}, snapshots: {}, hw.keyboard={}", avd.cores,
                                          Gigabytes(avd.memory), avd.snapshots.size(), keyboard);
-  if (keyboard == "yes" || keyboard == "true" || keyboard == "1") return Diagnosis::Ok(detail);
+  if (bool on = false; absl::SimpleAtob(keyboard, &on) && on) return Diagnosis::Ok(detail);
   return Diagnosis::Warning(
       detail + ", so the emulator drops keys that do not come through the agent",
       fmt::format("Set hw.keyboard=yes in {}.", (avd.folder / "config.ini").string()));

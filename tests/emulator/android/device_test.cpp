@@ -277,8 +277,7 @@ TEST(Device, NamesNearMatchesOfAWrongPackage) {
 TEST(Device, KeepsARefusedTokenOutOfItsMessage) {
   Rig rig;
   const auto file = std::filesystem::directory_iterator(rig.target.host.discovery)->path();
-  const std::string rest = ReadFile(file);
-  std::ofstream(file) << "grpc.token=hunter2=\n" << rest;
+  std::ofstream(file, std::ios::app) << "\ngrpc.token=hunter2=\n";
   EXPECT_THAT(LossAtReset(rig), AllOf(HasSubstr("token"), Not(HasSubstr("hunter2"))));
 }
 

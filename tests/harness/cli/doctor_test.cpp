@@ -203,7 +203,7 @@ TEST_F(Doctor, BootsOneEmulatorOfAnAvdAndRestoresItsSnapshot) {
   EXPECT_THAT(Said("-j 1000"), StartsWith("warning"));
   EXPECT_EQ(Said("snapshot"), "ok: signed-in was restored");
 
-  std::ofstream(folder / "config.ini", std::ios::app) << "hw.keyboard = yes\n";
+  std::ofstream(folder / "config.ini", std::ios::app) << "hw.keyboard=no\nhw.keyboard = Yes\n";
   EXPECT_THAT(Failures(Pixel({"--snapshot=stale"})), ElementsAre("boot"));
   EXPECT_THAT(Said("AVD Pixel"), StartsWith("ok"));
   EXPECT_THAT(Said("boot"), HasSubstr("did not load the snapshot stale"));
