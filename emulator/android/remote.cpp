@@ -15,19 +15,6 @@ namespace {
 
 constexpr auto kTokenVariable = "TROOP_GRPC_TOKEN";
 
-// A file holds the token alone, or is the emulator's discovery file.
-std::string ReadToken(const Remote& remote) {
-  const std::filesystem::path& file = remote.token_file;
-  std::string token = file.empty() ? Variable(kTokenVariable) : ReadTextFile(file, 1 << 20);
-  if (token.find("grpc.port=") != std::string::npos) token = ReadIni(file)["grpc.token"];
-  absl::StripAsciiWhitespace(&token);
-  if (token.size() > 4096 || !std::ranges::all_of(token, absl::ascii_isgraph)) {
-    throw BadInput(
-        fmt::format("{} holds no gRPC token", file.empty() ? kTokenVariable : file.string()));
-  }
-  return token;
-}
-
 // A bare port is on the serial's host.
 Address ParseGrpcAddress(const std::string& text, const std::string& serial) {
   const std::string host = ParseAddress(serial).value_or(Address{"127.0.0.1"}).host;
@@ -39,6 +26,22 @@ Address ParseGrpcAddress(const std::string& text, const std::string& serial) {
 }
 
 }  // namespace
+
+std::string ReadToken(const Remote& remote) {
+  const std::filesystem::path& file = remote.token_file;
+  std::string token = file.empty() ? Variable(kTokenVariable) : ReadTextFile(file, 1 << 20);
+  if (auto values = ReadIni(file); values.contains("grpc.port") || values.contains("grpc.token")) {
+    token = values["grpc.token"];
+  }
+  absl::StripAsciiWhitespace(&token);
+  if (token.size() > 4096 || !std::ranges::all_of(token, absl::ascii_isgraph) ||
+      token.find_first_of("\"'") != std::string::npos) {
+    throw BadInput(fmt::format("{} must hold a gRPC token alone, without quotes{}",
+                               file.empty() ? kTokenVariable : file.string(),
+                               file.empty() ? "" : ", or be a discovery file as it was written"));
+  }
+  return token;
+}
 
 std::map<std::string, Remote> RemotesOf(const EmulatorTarget& target) {
   const std::size_t count = target.grpc.addresses.size();

@@ -17,6 +17,7 @@
 #include "emulator/android/errands/errands.h"
 #include "emulator/android/errands/refusal.h"
 #include "emulator/android/log_follower.h"
+#include "emulator/android/remote.h"
 #include "emulator/error.h"
 #include "emulator/patience.h"
 #include "emulator/scratch_folder.h"
@@ -88,6 +89,22 @@ TEST_F(HostTest, DiscoversLiveEmulatorsUnderBothFileNames) {
 
 TEST_F(HostTest, IgnoresATokenThatNoHeaderCouldHold) {
   EXPECT_FALSE(ReadDiscoveryFile(Write(own_file_, "port.serial=1\ngrpc.port=2\ngrpc.token=a\1b")));
+}
+
+TEST_F(HostTest, ReadsATokenAloneOrFromADiscoveryFile) {
+  const auto read = [&](const std::string& text) {
+    return ReadToken({.token_file = Write("token", text)});
+  };
+  for (const std::string& text : {Ini(5554), "\uFEFF c2VjcmV0==\r\n"s, "grpc.token=c2VjcmV0==\n"s,
+                                  "grpc.port = 1\ngrpc.token = c2VjcmV0==\n"s}) {
+    EXPECT_EQ(read(text), "c2VjcmV0==") << text;
+  }
+  EXPECT_EQ(read("grpc.port=1\n"), "");
+  for (const char* text : {"'sesame'", "grpc.port=1\ngrpc.token=\"sesame\"",
+                           "port.serial=1\rgrpc.port=2\rgrpc.token=sesame\r"}) {
+    EXPECT_THAT([&] { read(text); },
+                ThrowsMessage<BadInput>(AllOf(HasSubstr("token alone"), Not(HasSubstr("sesame")))));
+  }
 }
 
 TEST_F(HostTest, UsesAPhoneOnlyIfItIsNamed) {
