@@ -40,8 +40,9 @@ std::string CreateSession(const Adb& adb) {
   const std::string reply = adb.Shell({"pm", "install-create", "-r", "-t"}).output;
   RequireSuccess(adb, reply);
   std::string session;
-  RE2::PartialMatch(reply, kSession, &session);
-  return session;
+  if (RE2::PartialMatch(reply, kSession, &session)) return session;
+  throw std::runtime_error(
+      fmt::format("{} opened no session to install in: {}", adb.serial(), Excerpt(reply)));
 }
 
 void Write(const Adb& adb, const std::string& session, const fs::path& apk, int number) {
