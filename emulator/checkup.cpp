@@ -28,7 +28,8 @@ void HideVariable(std::string& text, const char* variable, const char* stand_in)
 }
 
 std::string Publishable(std::string_view words) {
-  static const RE2 kLogin(R"(://[^/\s]*@)");
+  // An @ after a ? or # may end a password or be in a query, so what is on both sides of it goes.
+  static const RE2 kLogin(R"(://(?:[^/\s]*[?#][^/\s]*@\S*|[^/\s]*@))");
   static const RE2 kQuery(R"((://[^\s?#]*)[?#]\S*)");
   static const RE2 kHome(R"(/home/[^/\s]+)");
   std::string text(words);
