@@ -56,23 +56,6 @@ Cause NameThrown(Json thrown) {
   return cause;
 }
 
-// The calls that two stacks were both inside. Over many samples, they end at the endless loop.
-std::vector<StackFrame> SharedCallers(const std::vector<StackFrame>& first,
-                                      const std::vector<StackFrame>& second) {
-  const auto shared = std::mismatch(first.rbegin(), first.rend(), second.rbegin(), second.rend());
-  return {shared.first.base(), first.end()};
-}
-
-std::string Trace(const std::vector<StackFrame>& stack) {
-  std::string trace;
-  for (const StackFrame& frame : stack) {
-    trace +=
-        fmt::format("\n    at {} ({}:{})", frame.function.empty() ? "<anonymous>" : frame.function,
-                    frame.file, frame.line);
-  }
-  return trace;
-}
-
 }  // namespace
 
 FaultWatch::FaultWatch(const Page& page, const Navigator& navigator,
@@ -124,16 +107,6 @@ void FaultWatch::Log(Json call) {
   log_.push_back(Abridge(line, kMaxLine));
 }
 
-StackFrame FaultWatch::Locate(std::string_view function, std::string_view url,
-                              Json position) const {
-  const std::string address = PublicPart(url);
-  return {.function = Abridge(function, kMaxLine),
-          .file = address.ends_with('/') ? "(index)" : address.substr(address.rfind('/') + 1),
-          .line = position["lineNumber"].number() + 1,
-          .in_app = page_.app.Owns(url),
-          .offset = position["columnNumber"].number() + 1U};
-}
-
 void FaultWatch::ReportException(Json details) {
   const auto origin = origins_.find(details["executionContextId"].number());
   if (origin == origins_.end() || origin->second != page_.app.origin) return;
@@ -144,11 +117,11 @@ void FaultWatch::ReportException(Json details) {
   for (const Json frame : details["stackTrace"]["callFrames"].items()) {
     const std::string_view url = frame["url"].text();
     if (url.starts_with("troop:") || cause.stack.size() == kMaxFrames) continue;
-    cause.stack.push_back(Locate(frame["functionName"].text(), url, frame));
+    cause.stack.push_back(Locate(page_.app, frame["functionName"].text(), url, frame));
   }
   // A syntax error has a place but no stack.
   if (cause.stack.empty() && details["url"]) {
-    cause.stack.push_back(Locate("", details["url"].text(), details));
+    cause.stack.push_back(Locate(page_.app, "", details["url"].text(), details));
   }
   const bool rejected = details["text"].text().starts_with("Uncaught (in promise)");
   Report(FaultKind::kException, rejected ? "Uncaught (in promise)" : "Uncaught", std::move(cause),
@@ -211,14 +184,7 @@ void FaultWatch::TakePulse() {
 
 void FaultWatch::OnPause(Json pause) {
   if (!hung_) return channel_.Call("Debugger.resume");
-  std::vector<StackFrame> stack;
-  for (const Json frame : pause["callFrames"].items()) {
-    // Where a function begins is the same in every sample; where it has got to is not.
-    const Json position = frame[frame["functionLocation"] ? "functionLocation" : "location"];
-    const auto url = urls_.find(position["scriptId"].text());
-    stack.push_back(
-        Locate(frame["functionName"].text(), url == urls_.end() ? "" : url->second, position));
-  }
+  const std::vector<StackFrame> stack = PausedStack(page_.app, urls_, pause);
   loop_ = samples_ == 0 ? stack : SharedCallers(loop_, stack);
   if (++samples_ < kHangSamples) {
     return channel_.Call("Debugger.resume", "{}", [this](Json) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "emulator/chromium/call_stack.h"
 #include "emulator/chromium/navigator.h"
 #include "emulator/chromium/page.h"
 #include "emulator/fault.h"
@@ -34,7 +35,6 @@ class FaultWatch {
   void OnPause(Json pause);
   void ReportHang();
   void Report(FaultKind kind, std::string_view heading, Cause cause, std::string doubt = "");
-  StackFrame Locate(std::string_view function, std::string_view url, Json position) const;
 
   Page page_;
   const Navigator& navigator_;
@@ -49,7 +49,7 @@ class FaultWatch {
   int samples_ = 0;
   std::vector<StackFrame> loop_;        // what every sample of a hung page's stack has shared
   std::map<int, std::string> origins_;  // of the app's worlds, by context
-  std::map<std::string, std::string, std::less<>> urls_;  // of scripts, by id
+  ScriptUrls urls_;
   std::deque<std::string> log_;
   std::chrono::steady_clock::time_point doubting_until_;  // exceptions
 };

@@ -20,22 +20,6 @@ constexpr unsigned kMaxClients = 256;
 constexpr unsigned kMaxClientsOfAHost = 64;
 constexpr unsigned kIdleSeconds = 30;
 
-struct Address {
-  std::string host;  // an IPv6 address is in brackets
-  int port = 0;
-};
-
-Address Parse(std::string_view text) {
-  static const RE2 kAddress(R"((?:([\w.-]+|\[[\w:.%]+\]):)?(\d{1,5}))");
-  Address address;
-  if (!RE2::FullMatch(text, kAddress, &address.host, &address.port) || address.port > kLastPort) {
-    throw BadInput(fmt::format("--metrics takes [HOST:]PORT, such as 9464 or 0.0.0.0:9464, not {}",
-                               Printable(text)));
-  }
-  if (address.host.empty()) address.host = "127.0.0.1";
-  return address;
-}
-
 [[noreturn]] void Refuse(const Address& address, std::string_view reason) {
   throw BadInput(fmt::format("cannot serve metrics on {}:{}: {}; choose another --metrics",
                              address.host, address.port, reason));
@@ -98,8 +82,19 @@ MHD_Result Answer(void* server, MHD_Connection* connection, const char* path, co
 
 }  // namespace
 
+Address ParseAddress(std::string_view text) {
+  static const RE2 kAddress(R"((?:([\w.-]+|\[[\w:.%]+\]):)?(\d{1,5}))");
+  Address address;
+  if (!RE2::FullMatch(text, kAddress, &address.host, &address.port) || address.port > kLastPort) {
+    throw BadInput(fmt::format("--metrics takes [HOST:]PORT, such as 9464 or 0.0.0.0:9464, not {}",
+                               Printable(text)));
+  }
+  if (address.host.empty()) address.host = "127.0.0.1";
+  return address;
+}
+
 Server::Server(std::string_view address) : daemon_(nullptr, MHD_stop_daemon) {
-  Address bound = Parse(address);
+  Address bound = ParseAddress(address);
   const int listener = Listen(bound);
   url_ = fmt::format("http://{}:{}/metrics", bound.host, bound.port);
   daemon_.reset(MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr, nullptr,

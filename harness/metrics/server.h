@@ -11,11 +11,18 @@ struct MHD_Daemon;
 
 namespace troop::metrics {
 
+struct Address {
+  std::string host;  // an IPv6 address is in brackets
+  int port = 0;
+};
+
+// Takes "[HOST:]PORT", which is on loopback without a host. Throws BadInput.
+Address ParseAddress(std::string_view text);
+
 // Answers GET /metrics from a thread of its own, which waits for no client.
 class Server {
  public:
-  // Listens at once on "[HOST:]PORT": on loopback without a host, and on a free port for 0.
-  // Throws BadInput.
+  // Listens at once on an address for ParseAddress, and on a free port for 0. Throws BadInput.
   explicit Server(std::string_view address);
 
   const std::string& url() const { return url_; }

@@ -72,6 +72,29 @@ void CheckEmulatorArguments(const Words& arguments) {
   }
 }
 
+std::string ComplaintsIn(const std::string& log) {
+  // The reason that there is no KVM comes some lines after the error.
+  static const RE2 kTrouble("ERROR|FATAL|PANIC|^CPU acceleration status");
+  static const RE2 kAny(R"(\S)");
+  Words lines = LinesWith(kTrouble, log);
+  if (lines.empty()) lines = LinesWith(kAny, log);
+  // It says this of each port that troop gives it.
+  std::erase_if(lines, [](auto& line) { return line.find("recommended range") != line.npos; });
+  return LastOf(std::move(lines));
+}
+
+std::optional<std::string> SnapshotProblemIn(const std::string& log) {
+  // An AVD that is set to cold boot gets only the word that -snapshot is ignored.
+  static const RE2 kAfresh(
+      "(?i)failed to load snapshot|ignoring -snapshot|cold boot|saved (emulator )?state|"
+      "full startup");
+  Words lines = LinesWith(kAfresh, log);
+  // It warns of this before it has tried, if the AVD names an older version of it.
+  std::erase_if(lines, [](auto& line) { return line.find("could lead to") != line.npos; });
+  if (lines.empty() || log.find("Successfully loaded snapshot") != std::string::npos) return {};
+  return LastOf(lines);
+}
+
 EmulatorProcess::EmulatorProcess(const std::filesystem::path& program, const BootPlan& plan,
                                  const PortLease& ports,
                                  std::map<std::string, std::string> environment)
@@ -93,31 +116,6 @@ std::optional<std::string> EmulatorProcess::Obituary() const {
                      *status > 128 ? fmt::format("was killed by signal {}", *status - 128)
                                    : fmt::format("exited with status {}", *status),
                      words.empty() ? "" : ", having said: ", words);
-}
-
-std::string EmulatorProcess::Complaints() const {
-  // The reason that there is no KVM comes some lines after the error.
-  static const RE2 kTrouble("ERROR|FATAL|PANIC|^CPU acceleration status");
-  static const RE2 kAny(R"(\S)");
-  const std::string log = Log();
-  Words lines = LinesWith(kTrouble, log);
-  if (lines.empty()) lines = LinesWith(kAny, log);
-  // It says this of each port that troop gives it.
-  std::erase_if(lines, [](auto& line) { return line.find("recommended range") != line.npos; });
-  return LastOf(std::move(lines));
-}
-
-std::optional<std::string> EmulatorProcess::SnapshotProblem() const {
-  // An AVD that is set to cold boot gets only the word that -snapshot is ignored.
-  static const RE2 kAfresh(
-      "(?i)failed to load snapshot|ignoring -snapshot|cold boot|saved (emulator )?state|"
-      "full startup");
-  const std::string log = Log();
-  Words lines = LinesWith(kAfresh, log);
-  // It warns of this before it has tried, if the AVD names an older version of it.
-  std::erase_if(lines, [](auto& line) { return line.find("could lead to") != line.npos; });
-  if (lines.empty() || log.find("Successfully loaded snapshot") != std::string::npos) return {};
-  return LastOf(lines);
 }
 
 // Its end, at most.

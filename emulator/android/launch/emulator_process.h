@@ -17,6 +17,12 @@ namespace troop::android {
 // Throws BadInput if one would undo what troop asks of an emulator, or harm the AVD.
 void CheckEmulatorArguments(const std::vector<std::string>& arguments);
 
+// What an emulator's log says of any trouble, or else its last lines.
+std::string ComplaintsIn(const std::string& log);
+
+// Why it booted afresh in place of loading its snapshot, if it did.
+std::optional<std::string> SnapshotProblemIn(const std::string& log);
+
 // One run of a headless, read-only emulator. All that it writes goes to a folder that ends with it.
 class EmulatorProcess {
  public:
@@ -28,11 +34,8 @@ class EmulatorProcess {
   // Once it has exited: that it has, and why in its own words.
   std::optional<std::string> Obituary() const;
 
-  // What it has said of any trouble, or else its last lines.
-  std::string Complaints() const;
-
-  // Why it booted afresh in place of loading its snapshot, if it did.
-  std::optional<std::string> SnapshotProblem() const;
+  std::string Complaints() const { return ComplaintsIn(Log()); }
+  std::optional<std::string> SnapshotProblem() const { return SnapshotProblemIn(Log()); }
 
   void Stop() const { process_.Stop(); }  // returns at once
 

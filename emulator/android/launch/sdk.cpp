@@ -92,6 +92,14 @@ fs::path FindEmulator(const std::string& wanted) {
       "--emulator PROGRAM");
 }
 
+// Some versions put log lines among the names.
+std::vector<std::string> ParseAvdNames(const std::string& output) {
+  static const RE2 kName(R"([\w.-]+)");
+  std::vector<std::string> names = absl::StrSplit(output, '\n');
+  std::erase_if(names, [](const std::string& line) { return !RE2::FullMatch(line, kName); });
+  return names;
+}
+
 std::vector<std::string> ListAvds(const fs::path& emulator) {
   const ScratchFolder folder;
   const fs::path log = folder.path() / "log";
@@ -103,11 +111,7 @@ std::vector<std::string> ListAvds(const fs::path& emulator) {
     throw std::runtime_error(
         fmt::format("`{} -list-avds` failed: {}", emulator.string(), Excerpt(output)));
   }
-  // Some versions put log lines among the names.
-  static const RE2 kName(R"([\w.-]+)");
-  std::vector<std::string> names = absl::StrSplit(output, '\n');
-  std::erase_if(names, [](const std::string& line) { return !RE2::FullMatch(line, kName); });
-  return names;
+  return ParseAvdNames(output);
 }
 
 Avd ReadAvd(const std::string& name, const std::vector<std::string>& arguments) {

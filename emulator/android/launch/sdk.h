@@ -17,6 +17,9 @@ std::optional<std::filesystem::path> FindInSdk(const std::string& relative);
 // cannot be run, and std::runtime_error, saying how to get one, if there is none.
 std::filesystem::path FindEmulator(const std::string& wanted = {});
 
+// From `emulator -list-avds`.
+std::vector<std::string> ParseAvdNames(const std::string& output);
+
 // Asks the emulator. Throws std::runtime_error, in its words, if it does not run.
 std::vector<std::string> ListAvds(const std::filesystem::path& emulator);
 
