@@ -7,10 +7,11 @@ list(APPEND sources
   ../../harness/cli/flag_values.cpp
   ../../harness/cli/monkey/flag_table.cpp
   ../../harness/cli/monkey/flags.cpp
+  ../../harness/cli/rule_flags.cpp
   ../../harness/cli/shard_flags.cpp)
 add_library(troop_fuzzers STATIC ${sources})
 target_link_libraries(troop_fuzzers PUBLIC
-  troop_android troop_api troop_chromium troop_config troop_testing troop_vnc
+  troop_android troop_api troop_chromium troop_config troop_metrics troop_testing troop_vnc
   PkgConfig::absl PkgConfig::deflate PkgConfig::ffmpeg PkgConfig::re2 PkgConfig::zip
   nlohmann_json::nlohmann_json spdlog::spdlog)
 

@@ -106,8 +106,7 @@ void Dex(const std::string& input) {
 
 // A line each for a pattern's kind and text, a scheme, a host, a MIME type and a provider's path.
 void Filter(const std::string& input) {
-  Inputs lines = Split(ValidUtf8(input.c_str()), '\n');
-  lines.resize(6);
+  const Inputs lines = Split(ValidUtf8(input.c_str()), '\n', 6);
   const Pattern pattern{static_cast<Pattern::Kind>(lines[0].size() % 5), lines[1]};
   Matches(pattern, SampleOf(pattern));
   IntentFilter filter{.schemes = {lines[2]}, .mime_types = {lines[4]}};

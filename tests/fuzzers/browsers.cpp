@@ -1,5 +1,6 @@
 // DevTools messages, which carry whatever a page likes, and web addresses.
 
+#include <algorithm>
 #include <array>
 #include <future>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include "emulator/chromium/address.h"
+#include "emulator/chromium/call_stack.h"
 #include "emulator/chromium/tab.h"
 #include "emulator/error.h"
 #include "fuzz/title.h"
@@ -18,6 +20,8 @@ namespace troop::fuzzers {
 namespace {
 
 using namespace chromium;
+
+const App kApp{.url = "http://a/", .package = "a", .home = "http://a/", .origin = "http://a"};
 
 // The reading end of a connection that has said this and closed.
 int Heard(const std::string& bytes) {
@@ -38,7 +42,7 @@ struct Browser {
   }
 
   DevTools devtools;
-  App app{.url = "http://a/", .package = "a", .home = "http://a/", .origin = "http://a"};
+  App app = kApp;
   Channel channel{devtools};
   Tab tab{{[] { return false; }, devtools, app, "", "t"},
           {.on_fault = [](const Fault& fault) { RequireUtf8(TitleOf(fault) + fault.report); },
@@ -107,10 +111,37 @@ Inputs DevToolsTalk() {
           event("Debugger.scriptParsed", R"({"scriptId":"1","url":"http://a/b.js"})")};
 }
 
+// A sample of a hung page on each line. A tab takes them only after it has waited for seconds.
+void Pauses(const std::string& input) {
+  const ScriptUrls urls = {{"1", "http://a/b.js"}, {"2", "http://a/"}, {"3", "http://c/d.js"}};
+  std::optional<std::vector<StackFrame>> loop;
+  for (const std::string& line : Split(input, '\n')) {
+    if (!Accepts<std::exception>([&] { Json::Parse(line, [](Json) {}); })) continue;
+    Json::Parse(line, [&](Json pause) {
+      const std::vector<StackFrame> stack = PausedStack(kApp, urls, pause);
+      Require(stack.size() == pause["callFrames"].items().size(), "each call has a frame");
+      loop = SharedCallers(loop.value_or(stack), stack);
+      Require(std::mismatch(loop->rbegin(), loop->rend(), stack.rbegin(), stack.rend()).first ==
+                  loop->rend(),
+              "each sample is inside the loop");
+    });
+  }
+  if (!loop) return;
+  RequireUtf8(Trace(*loop));
+  RequirePrintable(TitleOf({.kind = FaultKind::kHang, .causes = {{.stack = *loop}}}));
+}
+
+Inputs Samples() {
+  const std::string outer =
+      R"({"functionName":"f","functionLocation":{"scriptId":"1","lineNumber":1,"columnNumber":2}})";
+  const std::string inner = R"({"functionName":"","location":{"scriptId":"3","lineNumber":0}})";
+  return {R"({"callFrames":[)" + inner + ',' + outer + "]}\n" + R"({"callFrames":[)" + outer +
+          "]}"};
+}
+
 // An address, and on the next line a link. Nothing is opened.
 void Address(const std::string& input) {
-  Inputs lines = Split(input, '\n');
-  lines.resize(2);
+  const Inputs lines = Split(input, '\n', 2);
   std::string url = lines[0];
   Accepts<BadInput>([&] { url = ResolveAddress(url); });
   const std::string shown = PublicPart(url);
@@ -126,7 +157,9 @@ Inputs Addresses() {
 }  // namespace
 
 Targets BrowserTargets() {
-  return {{"devtools", DevToolsMessages, DevToolsTalk}, {"address", Address, Addresses}};
+  return {{"devtools", DevToolsMessages, DevToolsTalk},
+          {"paused-stack", Pauses, Samples},
+          {"address", Address, Addresses}};
 }
 
 }  // namespace troop::fuzzers

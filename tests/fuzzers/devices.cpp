@@ -1,21 +1,17 @@
 // What an emulator, its shell, its agent and the adb server say.
 
-#include <cstdlib>
 #include <future>
 #include <optional>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "emulator/android/adb.h"
 #include "emulator/android/agent_guest.h"
 #include "emulator/android/checkup/dumps.h"
 #include "emulator/android/console.h"
-#include "emulator/android/discovery.h"
 #include "emulator/android/errands/intent_output.h"
 #include "emulator/android/errands/undo_record.h"
 #include "emulator/android/install.h"
-#include "emulator/android/launch/sdk.h"
 #include "emulator/android/package_dump.h"
 #include "emulator/android/shell_guest.h"
 #include "emulator/android/shell_output.h"
@@ -29,8 +25,6 @@ namespace {
 
 using namespace android;
 using namespace std::string_literals;
-
-const std::string kOpened = "OKAYOKAY";  // the device, then the service
 
 void ShellOutput(const std::string& input) {
   const std::string package = "com.yelp.android";
@@ -106,22 +100,6 @@ void Undo(const std::string& input) {
   Require(ParseUndoRecord(FormatUndoRecord(made)) == made, "any text reads back");
 }
 
-void Discovery(const std::string& input) {
-  ConsolePort(input);
-  ParseAddress(input);
-  const auto endpoint = ReadDiscoveryFile(Stored(fmt::format("pid_{}.ini", getpid()), input));
-  if (endpoint) RequireUtf8(endpoint->token);
-}
-
-void AvdConfig(const std::string& input) {
-  static const std::filesystem::path kHome = Stored("avd/a.ini", "target=a").parent_path();
-  setenv("ANDROID_AVD_HOME", kHome.c_str(), /*replace=*/1);
-  Stored("avd/a.avd/config.ini", input);
-  const Avd avd = ReadAvd("a");
-  Require(avd.cores > 0 && avd.memory > 0, "an emulator needs something");
-  Shortages(avd, 1'024, {.cores = 8, .memory = 1ULL << 34, .disk = 1ULL << 34});
-}
-
 // The first byte chooses the call.
 void AdbReply(const std::string& input) {
   if (input.empty()) return;
@@ -146,9 +124,11 @@ Inputs AdbReplies() {
           's' + kOpened + "\1\2\0\0\0a\n\3\1\0\0\0\0"s};
 }
 
+// The token's file follows a NUL.
 void ConsoleReply(const std::string& input) {
+  const Inputs parts = Split(input, '\0', 2);
   Accepts<std::runtime_error>(
-      [&] { Console(Parrot::Saying({input}), Stored("token", "t")).Run("a"); });
+      [&] { Console(Parrot::Saying({parts[0]}), Stored("token", parts[1])).Run("a"); });
 }
 
 // The answers to a read, a key and a ping.
@@ -188,11 +168,9 @@ Inputs AgentTalk() {
 // The output of each command that stands in for the agent's read, with NULs between them.
 void ShellRead(const std::string& input) {
   static Reactor reactor;
-  Inputs replies = {AdbOkay("")};
-  for (const std::string& output : Split(input, '\0')) replies.push_back(kOpened + output);
   std::promise<void> done;
   DeviceThreads threads(reactor, [&](const DeviceLost&) { done.set_value(); });
-  ShellGuest guest(threads, Adb(Parrot::Saying(replies), "a"));
+  ShellGuest guest(threads, Printing(Split(input, '\0')));
   guest.Read(0, [&](const Guest::Answer&) { done.set_value(); });
   done.get_future().get();
   threads.Close([] {});
@@ -214,15 +192,9 @@ Targets DeviceTargets() {
       {"doctor-dump", DoctorDump, DoctorDumps},
       {"intent-output", IntentOutput, IntentOutputs},
       {"undo-record", Undo, [] { return Inputs{FormatUndoRecord({{{}, "a\n"}})}; }},
-      {"discovery", Discovery,
-       [] {
-         return Inputs{"port.serial=5554\ngrpc.port=8554\ngrpc.token=a=\n", "emulator-5554",
-                       "[::1]:80"};
-       }},
-      {"avd", AvdConfig, [] { return Inputs{"hw.cpu.ncore = 4\nhw.ramSize=2 GB\n"}; }},
       {"adb", AdbReply, AdbReplies},
       {"console", ConsoleReply,
-       [] { return Inputs{"Authentication required\r\nOK\r\nOK\r\na\r\nKO: no\r\n"}; }},
+       [] { return Inputs{"Authentication required\r\nOK\r\nOK\r\na\r\nKO: no\r\n\0t\n"s}; }},
       {"agent", AgentMessages, AgentTalk},
       {"shell-read", ShellRead, ShellReads},
   };

@@ -13,6 +13,7 @@
 #include "emulator/error.h"
 #include "emulator/text.h"
 #include "fuzz/title.h"
+#include "harness/crash_dump.h"
 #include "tests/emulator/android/logcat/log_samples.h"
 #include "tests/fuzzers/target.h"
 #include "tests/testing/resources.h"
@@ -29,8 +30,19 @@ constexpr char kBreak = '\xfe';  // between two streams of a live log
 constexpr std::int32_t kPid = 100;
 constexpr std::int32_t kSeconds = 1'800'000'000;
 
+// Scripts read Maxim's files by line, and count their phrases.
+void CheckForMaxim(const FaultText& text) {
+  Inputs lines = text.stack;
+  lines.insert(lines.end(), {text.process, text.short_message, text.long_message});
+  for (const std::string& line : lines) {
+    RequirePrintable(line.substr(line.starts_with('\t') ? 1 : 0));
+    Require(line.find("CRASH") == line.npos, "an app's words do not pass for a crash");
+  }
+}
+
 void Check(const Fault& fault) {
   Require(!fault.causes.empty(), "a fault has a cause");
+  CheckForMaxim(FaultText(fault));
   const std::string title = TitleOf(fault);
   Require(!title.empty() && title.find('\n') == title.npos, "a title is one line");
   // JSON can hold nothing else.

@@ -7,10 +7,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "emulator/android/adb.h"
 #include "tests/emulator/android/servers.h"
 #include "tests/fuzzers/target.h"
 
 namespace troop::fuzzers {
+
+inline const std::string kOpened = "OKAYOKAY";  // adb's answers for a device, then for a service
 
 // Gives each connection the next reply and then an end of file. One port serves every input, since
 // a port for each would use them all up.
@@ -41,5 +44,12 @@ class Parrot {
   std::vector<int> clients_;
   android::Acceptor acceptor_{[this](int client) { Serve(client); }};
 };
+
+// A device whose commands print these in turn.
+inline android::Adb Printing(const Inputs& outputs) {
+  Inputs replies = {android::AdbOkay("")};
+  for (const std::string& output : outputs) replies.push_back(kOpened + output);
+  return {Parrot::Saying(replies), "a"};
+}
 
 }  // namespace troop::fuzzers

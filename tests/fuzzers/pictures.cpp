@@ -4,7 +4,6 @@
 
 #include "emulator/android/phone/h264_stream.h"
 #include "emulator/android/phone/letterbox.h"
-#include "emulator/error.h"
 #include "emulator/vnc/connection.h"
 #include "imaging/codec.h"
 #include "tests/fuzzers/parrot.h"
@@ -74,20 +73,8 @@ Inputs VncTalk() {
   return {login + display + raw + pointer_type + fence + resize + raw};
 }
 
-// Nothing is connected to.
-void VncAddress(const std::string& input) {
-  Accepts<BadInput>([&] {
-    const vnc::Server server = vnc::ParseAddress(input);
-    Require(!server.host.empty() && server.port > 0 && server.port < 65'536, "it names a port");
-  });
-}
-
 }  // namespace
 
-Targets PictureTargets() {
-  return {{"h264", H264, Films},
-          {"vnc", VncMessages, VncTalk},
-          {"vnc-address", VncAddress, [] { return Inputs{"a.test:1", "[::1%a]::5901"}; }}};
-}
+Targets PictureTargets() { return {{"h264", H264, Films}, {"vnc", VncMessages, VncTalk}}; }
 
 }  // namespace troop::fuzzers

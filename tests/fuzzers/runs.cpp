@@ -1,6 +1,10 @@
 // What a run has stored, as `--resume` and `troop report` read it.
 
+#include <climits>
+
 #include "emulator/error.h"
+#include "emulator/scratch_folder.h"
+#include "emulator/text.h"
 #include "harness/attempt_log.h"
 #include "harness/intent_json.h"
 #include "harness/merger.h"
@@ -111,13 +115,38 @@ Inputs Attempts() {
       Line({{"attempt", 2}, {"watched", false}, {"doubtful", true}, {"opened", "a"}})};
 }
 
+// The name of a folder beside a whole shard's, and after a NUL that shard's attempts.
+void ShardFolder(const std::string& input) {
+  const Inputs parts = Split(input, '\0', 2);
+  const std::string name = parts[0].substr(0, NAME_MAX);
+  if (name.find('/') != name.npos) return;
+  const fs::path whole = fs::path("shards") / FolderName({0, 1});
+  Stored(whole / RunFolder::kAttempts, parts[1]);
+  Stored(whole / RunFolder::kCoverage, CoverageJson({}));
+  const std::string summary = SummaryJson({.shard = Shard{0, 1}, .finished = true});
+  const fs::path shared = Stored(whole / RunFolder::kSummary, summary).parent_path().parent_path();
+  std::error_code taken;
+  create_directory(shared / name, taken);
+
+  const ScratchFolder merged;
+  const Summary written = Merger({shared}).Write(RunFolder(merged.path()));
+  remove_all(shared);
+  for (const std::string& problem : written.Problems()) RequirePrintable(problem);
+  const std::string kept = ReadFile(merged.path() / RunFolder::kAttempts);
+  Require(parts[1].starts_with(kept) && parts[1].find('\n', kept.size()) == kept.npos &&
+              (kept.empty() || kept.ends_with('\n')),
+          "the whole lines are kept, and no others");
+}
+
 }  // namespace
 
 Targets RunTargets() {
   return {{"summary", StoredSummary, Summaries},
           {"finding", StoredFinding, Findings},
           {"reel", StoredReel, Reels},
-          {"attempts", StoredAttempts, Attempts}};
+          {"attempts", StoredAttempts, Attempts},
+          {"shard-folder", ShardFolder,
+           [] { return Inputs{FolderName({1, 3}) + '\0' + Attempts()[0]}; }}};
 }
 
 }  // namespace troop::fuzzers

@@ -6,6 +6,7 @@
 #include "coverage/state.h"
 #include "emulator/android/display.h"
 #include "emulator/error.h"
+#include "emulator/pixel_screen.h"
 #include "emulator/screen.h"
 #include "emulator/widget_names.h"
 #include "fuzz/fence.h"
@@ -57,6 +58,7 @@ void Act(const Screen& screen) {
 
 void Describe(const Screen& screen) {
   StateOf(screen);
+  Require(!LookOf(screen) || IsPixelsOnly(screen), "a screen with a tree has no look");
   RequireUtf8(api::PageSource(screen));
   RequireUtf8(screen.Xml());
   for (const Widget& widget : screen.widgets()) {
@@ -114,7 +116,8 @@ Inputs XPaths() {
 
 Targets ScreenTargets() {
   const auto screens = [] {
-    return WithFiles({kScreen}, testing::CorpusPath("hierarchy"), ".xml");
+    return WithFiles({kScreen, PixelScreenXml({640, 480}, "a", {})},
+                     testing::CorpusPath("hierarchy"), ".xml");
   };
   return {{"screen", ScreenXml, screens}, {"xpath", XPathText, XPaths}};
 }

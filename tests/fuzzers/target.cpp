@@ -17,7 +17,8 @@ const Targets& AllTargets() {
   static const Targets kAll = [] {
     Targets all;
     for (const Targets& some : {LogTargets(), ScreenTargets(), ApkTargets(), DeviceTargets(),
-                                PictureTargets(), BrowserTargets(), UserTargets(), RunTargets()}) {
+                                CommandTargets(), HostTargets(), AccessTargets(), PictureTargets(),
+                                BrowserTargets(), UserTargets(), RunTargets()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;
@@ -39,7 +40,17 @@ void Require(bool holds, const char* promise) {
 
 void RequireUtf8(std::string_view text) { Require(ValidUtf8(text) == text, "the text is UTF-8"); }
 
+void RequirePrintable(std::string_view text) {
+  Require(Printable(text) == text, "the text is safe on a terminal");
+}
+
 Inputs Split(const std::string& input, char separator) { return absl::StrSplit(input, separator); }
+
+Inputs Split(const std::string& input, char separator, std::size_t count) {
+  Inputs parts = Split(input, separator);
+  parts.resize(count);
+  return parts;
+}
 
 fs::path Stored(const fs::path& name, std::string_view bytes) {
   static const ScratchFolder kFolder;

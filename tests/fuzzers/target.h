@@ -22,9 +22,12 @@ using Targets = std::vector<Target>;
 const Targets& AllTargets();
 const Target& TargetNamed(std::string_view name);  // throws std::invalid_argument
 
+Targets AccessTargets();
 Targets ApkTargets();
 Targets BrowserTargets();
+Targets CommandTargets();
 Targets DeviceTargets();
+Targets HostTargets();
 Targets LogTargets();
 Targets PictureTargets();
 Targets RunTargets();
@@ -45,8 +48,10 @@ bool Accepts(const std::function<void()>& parse) {
 // Throws std::logic_error, which no parser documents.
 void Require(bool holds, const char* promise);
 void RequireUtf8(std::string_view text);
+void RequirePrintable(std::string_view text);  // UTF-8 too, and one line
 
 Inputs Split(const std::string& input, char separator);
+Inputs Split(const std::string& input, char separator, std::size_t count);  // cut or padded to that
 
 // Replaces a file in a scratch folder, for a parser that takes a path.
 std::filesystem::path Stored(const std::filesystem::path& name, std::string_view bytes);

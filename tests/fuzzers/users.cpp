@@ -1,5 +1,6 @@
 // What users write: rule files, flags, and requests to the Monkey API.
 
+#include <absl/strings/numbers.h>
 #include <spdlog/spdlog.h>
 
 #include "emulator/error.h"
@@ -7,9 +8,11 @@
 #include "harness/api/protocol.h"
 #include "harness/cli/flags.h"
 #include "harness/cli/monkey/flags.h"
+#include "harness/cli/rule_flags.h"
 #include "harness/cli/shard_flags.h"
 #include "harness/config/config.h"
 #include "tests/fuzzers/target.h"
+#include "tests/testing/environment.h"
 #include "tests/testing/resources.h"
 
 namespace troop::fuzzers {
@@ -67,11 +70,39 @@ void Time(const std::string& input) {
   });
 }
 
+// A line each for --shard, --shards and the schedulers' variables. An empty one is not given.
 void ShardText(const std::string& input) {
-  if (input.empty()) return;  // then the environment would decide
+  spdlog::set_level(spdlog::level::err);
+  const Inputs lines = Split(input.c_str(), '\n', 8);
+  const testing::Environment environment({{"SLURM_ARRAY_TASK_ID", lines[2]},
+                                          {"SLURM_ARRAY_TASK_COUNT", lines[3]},
+                                          {"SLURM_ARRAY_TASK_MIN", lines[4]},
+                                          {"SLURM_ARRAY_TASK_MAX", lines[5]},
+                                          {"SLURM_ARRAY_TASK_STEP", lines[6]},
+                                          {"JOB_COMPLETION_INDEX", lines[7]}});
+  ShardFlags flags{lines[0]};
+  if (int count = 0; absl::SimpleAtoi(lines[1], &count)) flags.count = count;
+  std::optional<Shard> shard;
+  Accepts<BadInput>([&] { shard = ShardFrom(flags); });
+  if (!shard) return;
+  Require(shard->count <= Shard::kMaxCount && shard->Owns(shard->index), "a shard has a share");
+  Require(ShardFrom({fmt::format("{}/{}", shard->index, shard->count)}) == shard,
+          "--shard can name it");
+}
+
+Inputs Shards() { return {"3 / 8", "none", "\n\n7\n4\n1\n10\n3", "\n8\n\n\n\n\n\n5"}; }
+
+// One on each line.
+void IntentExtras(const std::string& input) {
+  const RuleFlags flags{.extras = Split(input, '\n')};
   Accepts<BadInput>([&] {
-    const Shard shard = ShardFrom({input}).value_or(Shard{});
-    Require(shard.Owns(shard.index), "a shard has a share");
+    const CampaignOptions options = WithRules({}, flags);
+    Inputs rejoined;
+    for (const Extra& extra : options.target.launch.value().extras) {
+      Require(!extra.key.empty(), "an extra has a key");
+      rejoined.push_back(extra.key + '=' + extra.value);
+    }
+    Require(rejoined == flags.extras, "each extra is as it was given");
   });
 }
 
@@ -96,7 +127,8 @@ Targets UserTargets() {
           {"app://a/b?c=d\n# e\n", "\xff\xfe"s + "a\0.\0b\0"s}),
       {"monkey-flags", MonkeyFlags, MonkeyCommands},
       {"time", Time, [] { return Inputs{"90", "1h 30min", ".5ms2d"}; }},
-      {"shard", ShardText, [] { return Inputs{"3 / 8", "none"}; }},
+      {"shard", ShardText, Shards},
+      {"intent-extras", IntentExtras, [] { return Inputs{"a=b=c\nd="}; }},
       {"api", ApiRequests,
        [] { return Inputs{"\0\0\0\0\0\0\0\2\0\0\0\7\0\0\0\7\0\0\0\1\0\0\0\3"s}; }},
   };
