@@ -1,6 +1,7 @@
 #include "harness/reel.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "harness/json.h"
@@ -12,8 +13,14 @@ constexpr int kLongestSide = 16'384;
 
 Json Describe(Size size) { return {size.width, size.height}; }
 
+// The library would cast any number to an int, whether or not it fits.
+int PixelsFrom(double number) {
+  if (std::abs(number) > 1e9) throw std::invalid_argument("a coordinate is out of range");
+  return static_cast<int>(number);
+}
+
 Size SizeFrom(const Json& json) {
-  const Size size{json.at(0), json.at(1)};
+  const Size size{PixelsFrom(json.at(0)), PixelsFrom(json.at(1))};
   if (std::min(size.width, size.height) < 0 || std::max(size.width, size.height) > kLongestSide) {
     throw std::invalid_argument("a size is out of range");
   }
@@ -34,7 +41,8 @@ Overlay OverlayFrom(const Json& json) {
                   .screen = SizeFrom(json.at("screen")),
                   .alarm = json.at("alarm")};
   for (const Json& stroke : json.at("strokes")) {
-    overlay.strokes.push_back({{stroke.at(0), stroke.at(1)}, {stroke.at(2), stroke.at(3)}});
+    const auto at = [&](int index) { return PixelsFrom(stroke.at(index)); };
+    overlay.strokes.push_back({{at(0), at(1)}, {at(2), at(3)}});
   }
   return overlay;
 }
