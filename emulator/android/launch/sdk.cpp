@@ -123,7 +123,7 @@ Avd ReadAvd(const std::string& name, const std::vector<std::string>& arguments) 
     return avd.config.contains(key) ? avd.config.at(key) : "";
   };
   if (int cores = 0; absl::SimpleAtoi(setting("-cores", "hw.cpu.ncore"), &cores) && cores > 0) {
-    avd.cores = cores;
+    avd.cores = std::min(cores, 6);  // the emulator takes no more
   }
   avd.memory = ParseMemory(setting("-memory", "hw.ramSize")).value_or(avd.memory);
   return avd;

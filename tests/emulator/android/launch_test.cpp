@@ -68,6 +68,7 @@ TEST_F(LaunchTest, WeighsAnAvdAgainstTheHost) {
                           HasSubstr("7 GB of temporary space")));
   EXPECT_THAT(Shortages(ReadAvd("Pixel", {"-cores", "2", "-memory", "2048"}), 6, host),
               ElementsAre());
+  EXPECT_EQ(ReadAvd("Pixel", {"-cores", "16"}).cores, 6);
 }
 
 TEST_F(LaunchTest, KeepsWithinEachControlGroupAboveIt) {
