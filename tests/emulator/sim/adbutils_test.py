@@ -63,6 +63,7 @@ TOUR = [
     (f"pm disable-user {PACKAGE}; pm enable {PACKAGE}", "disabled-user\n.*enabled$"),
     (f"su root pm disable {RECEIVER}; su root pm default-state {RECEIVER}", "disabled\n.*default$"),
     (f"cmd package resolve-activity --brief {PACKAGE}", r"/\.SplashActivity$"),
+    (f"cmd package query-activities --components {PACKAGE}", r"/\.SplashActivity$"),
     (f"pm path {PACKAGE}; pm list packages -3", f"/base.apk\npackage:{PACKAGE}$"),
     (f"am force-stop {PACKAGE}; pm clear {PACKAGE}", "^Success$"),
     (f"pm uninstall {PACKAGE}; pm install {APK}", "^Success\nSuccess$"),
