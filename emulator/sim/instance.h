@@ -43,6 +43,7 @@ class Instance {
 
   void Start(RpcServers& servers);  // throws if a port is taken
   void Stop();
+  Guest& guest() { return guest_; }
   bool running() const { return discovery_.has_value(); }
   std::string Stats() { return StatsOf(phone_, guest_.serial); }
 

@@ -50,7 +50,8 @@ AppFactory FactoryOf(Blueprint blueprint, Duration splash_time) {
 BlueprintApp::BlueprintApp(const Blueprint& blueprint, AppHost& host, Duration splash_time)
     : blueprint_(blueprint), host_(host), splash_time_(splash_time) {}
 
-void BlueprintApp::StartActivity(const std::string& name, bool alone) {
+void BlueprintApp::StartActivity(const Intent& intent, bool alone) {
+  const std::string& name = intent.component;
   if (name == host_.manifest().launcher) return ShowSplash();
   if (alone) stack_.clear();
   Open(OutsidePage(name), nullptr, name);

@@ -16,7 +16,7 @@ class BlueprintApp : public App {
  public:
   BlueprintApp(const Blueprint& blueprint, AppHost& host, Duration splash_time);
 
-  void StartActivity(const std::string& name, bool alone) override;
+  void StartActivity(const Intent& intent, bool alone) override;
   Reaction Receive(const Attempt& attempt) override;
   std::any Save() const override { return stack_; }
   void Restore(const std::any& saved) override;

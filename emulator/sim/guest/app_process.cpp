@@ -28,7 +28,7 @@ class Socket {
       if (std::exchange(used_, true)) return std::unique_ptr<Service>();
       job.timers.Cancel();
       connection_ = &channel;
-      return StartAgent(job.phone, channel, ended);
+      return guest_.start_agent(job.phone, channel, ended);
     };
     job.timers.After(30s, [&job] { job.Exit(Fail(job, "nobody connected")); });
   }

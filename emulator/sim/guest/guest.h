@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "emulator/sim/guest/agent.h"
 #include "emulator/sim/guest/apk_shelf.h"
 #include "emulator/sim/guest/channel.h"
 #include "emulator/sim/model/phone.h"
@@ -55,6 +56,7 @@ struct Guest {
   int recorders = 0;                              // running screenrecords
   std::vector<std::shared_ptr<Channel>> orphans;  // shells that have outlived their connections
 
+  std::function<decltype(StartAgent)> start_agent = StartAgent;
   int agent_pid = 0;  // these two are of the agent that holds `automation`
   Task kill_agent;
 

@@ -157,6 +157,7 @@ void FillIn(Intent& intent, const std::string& word) {
 
 void TakeIntent(Job& job, Intent& intent,
                 const std::function<bool(const std::string&)>& own_option) {
+  intent.words = job.arguments();
   while (const auto option = job.NextOption()) {
     if (!TakePart(job, intent, *option) && !TakeExtra(job, intent, *option) &&
         !TakeFlag(intent, *option) && !own_option(*option)) {

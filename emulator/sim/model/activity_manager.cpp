@@ -119,7 +119,7 @@ Launch ActivityManager::Start(const Intent& intent) {
   if (launch.created) {
     package.task->has_launcher |= intent.component == package.manifest.launcher;
     process.permission.clear();
-    process.app->StartActivity(intent.component, alone);
+    process.app->StartActivity(intent, alone);
   }
   Changed();
   return launch;
@@ -208,6 +208,12 @@ void ActivityManager::Back() {
     tasks_.pop_back();
     Changed();
   }
+}
+
+void ActivityManager::RemoveTask(const std::string& package) {
+  std::erase(tasks_, package);
+  packages_.at(package).task.reset();
+  Changed();
 }
 
 void ActivityManager::Home() {

@@ -60,6 +60,7 @@ class ActivityManager {
   void ClearData(const std::string& package);
   void Start(const std::string& package);  // as its icon does
   void ForceStop(const std::string& package);
+  void RemoveTask(const std::string& package);  // its last activity has finished
 
   // Ends the process, if any. A task that is not in front survives, to be restored.
   void Evict(const std::string& package, std::string_view reason);

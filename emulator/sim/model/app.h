@@ -34,6 +34,7 @@ struct Failure {
   std::vector<std::string> frames;  // innermost first; a leading dot stands for the package
   Caller caller = Caller::kClick;
   std::string where;  // the component's full class name, or the thread's name
+  std::string trace;  // as Java printed it; without one, it is made up from the above
 };
 
 // What a component does with an intent.
@@ -72,7 +73,7 @@ class App {
   virtual ~App() = default;
 
   // Puts an activity on top of the app's task, or `alone` in it.
-  virtual void StartActivity(const std::string& /*name*/, bool /*alone*/) {}
+  virtual void StartActivity(const Intent& /*intent*/, bool /*alone*/) {}
   virtual Reaction Receive(const Attempt& /*attempt*/) { return {}; }
 
   // What a task keeps while its process is dead.

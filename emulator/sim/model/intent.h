@@ -61,6 +61,7 @@ struct Intent {
   std::string package;
   std::string component;  // a full class name; empty unless the intent is explicit
   std::map<std::string, Extra> extras;
+  std::vector<std::string> words;  // that `am` made it from, if it did
 };
 
 // "package/.Class" where the class is in the package, else "package/full.Class".

@@ -94,6 +94,7 @@ void Phone::MoveFinger(int finger, Point point, bool down, bool through_kernel) 
 
   Deliver([=, this] {
     Watch(finger, point, !down);
+    if (through_kernel) sensed_.Emit(finger, point, down);
     const char* lasting = begins ? "DOWN" : "MOVE";
     input_history_.Add(
         {down ? lasting : "UP", point, display_.rotation(), !through_kernel, core_.clock.now()});

@@ -45,6 +45,9 @@ class Phone {
   std::uint32_t releases() const { return releases_; }
   Signal<>& released() { return released_; }
 
+  // Each move of a finger on the touchscreen, in pixels of the display.
+  Signal<int, Point, bool>& sensed() { return sensed_; }
+
   // When the screen will have settled, if nothing more happens.
   Time SettledAt() const;
 
@@ -74,6 +77,7 @@ class Phone {
   AppFactory factory_;
   Timers timers_;
   Signal<> released_;
+  Signal<int, Point, bool> sensed_;
   InputHistory input_history_;
   std::set<int> fingers_;
   std::set<int> watched_fingers_;  // those in the watched area

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,9 +39,15 @@ struct View {
   std::function<void(bool gained)> on_focus;  // of a field
 };
 
+// Pixels that an app has drawn by itself.
+struct Picture {
+  Size size;
+  std::string argb;  // a Colour for each
+};
+
 // One stroke of paint.
 struct Shape {
-  enum class Kind { kBox, kText, kIcon, kLandscape };
+  enum class Kind { kBox, kText, kIcon, kLandscape, kPicture };
 
   Kind kind = Kind::kBox;
   Rect bounds;
@@ -51,6 +58,7 @@ struct Shape {
   bool bold = false;
   bool centred = false;
   std::string text;  // the words, or an icon's path
+  std::shared_ptr<const Picture> picture;
 };
 
 struct Window {

@@ -8,6 +8,7 @@
 #include <libyuv/convert_argb.h>
 #include <libyuv/convert_from_argb.h>
 #include <libyuv/rotate_argb.h>
+#include <libyuv/scale_argb.h>
 
 #include "emulator/sim/paint/sprites.h"
 
@@ -68,6 +69,7 @@ class Painter::Canvas {
     }
     const Rect visible = area.Intersect(Scaled(shape.clip));
     if (visible.empty()) return;
+    if (shape.kind == Shape::Kind::kPicture) return Stretch(*shape.picture);
     cairo_reset_clip(cairo);
     cairo_rectangle(cairo, visible.left, visible.top, visible.width(), visible.height());
     cairo_clip(cairo);
@@ -80,6 +82,14 @@ class Painter::Canvas {
     } else {
       cairo_mask_surface(cairo, sprite, area.left, area.top);
     }
+  }
+
+  // Over the whole canvas.
+  void Stretch(const Picture& picture) {
+    const auto [width, height] = picture.size;
+    libyuv::ARGBScale(reinterpret_cast<const std::uint8_t*>(picture.argb.data()), 4 * width, width,
+                      height, pixels_.data(), stride(), size_.width, size_.height,
+                      libyuv::kFilterBox);
   }
 
   cairo_surface_t* Sprite(const Shape& shape, Size size) {

@@ -150,6 +150,8 @@ Surface DrawSprite(const Shape& shape, Size size, double scale) {
   const Context context(cairo_create(sprite.get()), cairo_destroy);
   cairo_t* cairo = context.get();
   switch (shape.kind) {
+    case Shape::Kind::kPicture:  // the painter stretches it, and keeps no sprite
+      break;
     case Shape::Kind::kBox:
       RoundedBox(cairo, size, shape.size * scale);
       cairo_fill(cairo);
