@@ -50,7 +50,7 @@ run() {
   javac -J-XX:TieredStopAtLevel=1 -proc:none -classpath "$rig/lib/*" -d classes \
     "$root"/emulator/android/agent/{core,device}/*.java "$here"/java/*.java
   # dex2jar writes no stack maps, so its classes cannot be verified.
-  exec java -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
+  exec java -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m \
     -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote \
     --add-opens=java.base/{java.{io,lang,lang.reflect,net,nio,text,util},jdk.internal.access}=ALL-UNNAMED \
     -Djava.io.tmpdir="$PWD" -Dtroop.port="$2" \

@@ -122,6 +122,7 @@ final class AppProcess {
     String trace = Throwables.getStackTraceAsString(error)
         .replaceAll("\tat (\\S+)\\.\\$\\$robo\\$\\$\\w+(?:\\$\\w+)*?\\$(\\w+)(\\(.*\\))\n\tat \\1\\.\\S+\n",
             "\tat $1.$2$3\n")
+        .replaceAll("(\tat dev.troop.agent.MainThread.loop.*\n)(\tat .*\n)+", "$1")
         .replace("\tat java.base/", "\tat ");
     link.send("crashed", number, thread, root.getClass().getName(), String.valueOf(root.getMessage()),
         root.getStackTrace()[0], trace);

@@ -1,5 +1,6 @@
 package dev.troop.agent;
 
+import android.app.UiAutomation;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.Test;
@@ -19,8 +20,12 @@ import org.robolectric.shadows.ShadowView;
 @ConscryptMode(ConscryptMode.Mode.OFF)
 @Config(sdk = 34, qualifiers = "w411dp-h914dp-420dpi", shadows = {
     AccessibilityService.Events.class, Services.Binding.class, SystemServer.Tasks.class,
-    Boot.VirtualDevices.class})
+    Boot.Automation.class, Boot.VirtualDevices.class})
 public final class Boot {
+  /** Replaces Robolectric's shadow, so that the agent meets the real class. */
+  @Implements(UiAutomation.class)
+  public static final class Automation {}
+
   /** Replaces Robolectric's shadow, which names a class that Android 14 lacks. */
   @Implements(className = "android.companion.virtual.VirtualDeviceManager", isInAndroidSdk = false)
   public static final class VirtualDevices {}

@@ -2,22 +2,23 @@ package dev.troop.agent;
 
 import android.os.Handler;
 import android.os.Looper;
-import java.time.Duration;
+import android.os.SystemClock;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowPausedLooper;
-import org.robolectric.shadows.ShadowSystemClock;
 
 /** Runs Android's main looper in real time, and the system's work between its messages. */
 final class MainThread {
-  private static final int TICK_MILLIS = 8;
+  private static final int TICK_MILLIS = 4;
+  private static final int MESSAGES_A_TURN = 100;
   private static final int PATIENCE_SECONDS = 5;
 
   private final Thread thread = Thread.currentThread();
@@ -63,15 +64,17 @@ final class MainThread {
   /** Never returns. {@code tidy} follows each piece of work. */
   void loop(Runnable tidy, Runnable paint, Consumer<Throwable> crash) {
     ShadowPausedLooper looper = Shadow.extract(Looper.getMainLooper());
+    keepTime();
     while (true) {
       try {
         if (work.isEmpty()) {
           looper.poll(TICK_MILLIS);
         }
-        long now = System.nanoTime();
-        ShadowSystemClock.advanceBy(Duration.ofNanos(now - lastTurn));
-        lastTurn = now;
-        looper.idle();
+        lastTurn = System.nanoTime();
+        // A message may post itself again for ever.
+        for (int run = 0; run < MESSAGES_A_TURN && !looper.isIdle(); run++) {
+          looper.runOneTask();
+        }
         tidy.run();
         paint.run();
         Runnable task = work.poll();
@@ -82,5 +85,13 @@ final class MainThread {
         crash.accept(error);
       }
     }
+  }
+
+  /** Robolectric's clock moves only when told to. */
+  private static void keepTime() {
+    long offset = SystemClock.uptimeMillis() - System.nanoTime() / 1_000_000;
+    Executors.newSingleThreadScheduledExecutor().scheduleWithFixedDelay(
+        () -> SystemClock.setCurrentTimeMillis(offset + System.nanoTime() / 1_000_000),
+        0, TICK_MILLIS, TimeUnit.MILLISECONDS);
   }
 }
