@@ -1,11 +1,16 @@
 package dev.troop.agent;
 
+import android.app.Activity;
+import android.app.Application;
 import android.app.UiAutomation;
+import android.content.Intent;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.Test;
 import org.junit.runner.RunWith;
 import org.robolectric.RobolectricTestRunner;
+import org.robolectric.RuntimeEnvironment;
+import org.robolectric.android.controller.ActivityController;
 import org.robolectric.annotation.Config;
 import org.robolectric.annotation.ConscryptMode;
 import org.robolectric.annotation.GraphicsMode;
@@ -36,6 +41,15 @@ public final class Boot {
     ShadowView.setUseRealViewAnimations(true);
     ShadowChoreographer.setPaused(true);
     ShadowChoreographer.setFrameDelay(Duration.ofMillis(16));
+    warmUp();
     new SystemServer(Integer.getInteger("troop.port")).run();
+  }
+
+  /** The first activity loads so many classes that it would look like a freeze. */
+  private static void warmUp() {
+    Application app = RuntimeEnvironment.getApplication();
+    Intent launch = app.getPackageManager().getLaunchIntentForPackage(app.getPackageName());
+    Activity first = AppProcess.instantiate(launch.getComponent().getClassName());
+    ActivityController.of(first, launch).setup().close();
   }
 }
