@@ -42,6 +42,13 @@ struct Cause {
   std::vector<StackFrame> stack;  // innermost call first
 };
 
+// Which Android a device runs. Each part is empty if it is not known.
+struct SystemBuild {
+  std::string fingerprint;
+  std::string incremental;
+  std::string milliseconds;  // when it was built, since 1970
+};
+
 // Something that went wrong in a process, as a device saw it.
 struct Fault {
   FaultKind kind = FaultKind::kJava;
@@ -53,6 +60,7 @@ struct Fault {
   std::string log;            // the device's recent log
   // Why it may not be the app's doing, such as "the whole device stalled"; empty if nothing.
   std::string doubt;
+  SystemBuild build;
 
   // A page lives on after an uncaught exception. After anything else the app must start again.
   bool fatal() const { return kind != FaultKind::kException; }

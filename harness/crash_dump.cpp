@@ -55,19 +55,21 @@ std::vector<std::string> StackOf(const Fault& fault) {
   return lines;
 }
 
+std::string OrUnknown(const std::string& text) { return text.empty() ? "unknown" : Harmless(text); }
+
 std::string Entry(const Fault& fault, std::string_view device_line) {
   const FaultText text(fault);
   const std::string heading = fmt::format("{} (dump time: {:%F %T})\n{}", text.process,
                                           fmt::localtime(std::time(nullptr)), device_line);
   // Maxim files a freeze as "oom", and scripts count it by that word.
   if (IsFreeze(fault.kind)) {
-    return fmt::format("\noom:\n// OOM: {}// Build Time: unknown\n// {}\noomend\n", heading,
-                       text.NotResponding());
+    return fmt::format("\noom:\n// OOM: {}// Build Time: {}\n// {}\noomend\n", heading,
+                       text.build.milliseconds, text.NotResponding());
   }
   return fmt::format(
-      "\ncrash:\n// CRASH: {}// Build Label: unknown\n// Build Time: unknown\n"
+      "\ncrash:\n// CRASH: {}// Build Label: {}\n// Build Time: {}\n"
       "// Long Msg: {}\ncrashend\n",
-      heading, fmt::join(text.stack, "\n// "));
+      heading, text.build.fingerprint, text.build.milliseconds, fmt::join(text.stack, "\n// "));
 }
 
 }  // namespace
@@ -83,9 +85,10 @@ std::string Harmless(std::string_view text) {
 }
 
 FaultText::FaultText(const Fault& fault)
-    : process(fmt::format("{} (pid {})",
-                          fault.process.empty() ? "unknown" : Harmless(fault.process), fault.pid)),
-      stack(StackOf(fault)) {
+    : process(fmt::format("{} (pid {})", OrUnknown(fault.process), fault.pid)),
+      stack(StackOf(fault)),
+      build{OrUnknown(fault.build.fingerprint), OrUnknown(fault.build.incremental),
+            OrUnknown(fault.build.milliseconds)} {
   const Cause& root = fault.causes.back();
   const bool both = !root.type.empty() && !root.message.empty();
   long_message = Harmless(root.type + (both ? ": " : "") + root.message);

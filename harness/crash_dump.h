@@ -24,6 +24,7 @@ struct FaultText {
   std::string short_message;
   std::string long_message;
   std::vector<std::string> stack;  // or the platform's whole report; never empty
+  SystemBuild build;               // a missing part is "unknown"
 
   std::string NotResponding() const;
 };

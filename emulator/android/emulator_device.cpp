@@ -10,6 +10,7 @@
 #include "emulator/android/errands/refusal.h"
 #include "emulator/android/guest_keeper.h"
 #include "emulator/android/lifeline.h"
+#include "emulator/android/properties.h"
 #include "emulator/android/sequencer.h"
 
 namespace troop::android {
@@ -81,7 +82,8 @@ class AndroidDevice : public Device {
     Apps apps(*adb_, target_, shared_->warnings);
     changes_.emplace(Controls(*adb_, controls_.get(), threads_.stop()));
     changes_->Recover();
-    shared_->reactor.Call([this] { Assemble(); });
+    const SystemBuild build = ReadBuild(*adb_);
+    shared_->reactor.Call([&] { Assemble(build); });
     apps_ = std::move(apps);
     errands_.emplace(IntentSender(*adb_, *apps_, target_.intent_patience), *apps_, *changes_,
                      LogLink(threads_, lifeline_->log(), *adb_), shared_->warnings);
@@ -112,11 +114,15 @@ class AndroidDevice : public Device {
 
   // On the reactor.
 
-  void Assemble() {
+  void Assemble(const SystemBuild& build) {
+    const auto tell = [this, build](Fault fault) {
+      fault.build = build;
+      listener().on_event(std::move(fault));
+    };
     lifeline_.emplace(
         threads_, *adb_, TakeWatch(),
         std::bind_front(shared_->approach, info_.serial, threads_.stop()),
-        Lifeline::Listener{.on_fault = listener().on_event,
+        Lifeline::Listener{.on_fault = tell,
                            .on_stall = [this](bool stalled) { Degrade(stalled, has_agent_); },
                            .on_lost = [this](std::string why) { Lose({std::move(why)}); },
                            .on_new_connection = [this] { errands_->NoteReconnection(); }});

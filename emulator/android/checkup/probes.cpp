@@ -4,13 +4,13 @@
 #include <future>
 #include <random>
 
-#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include "emulator/android/checkup/dumps.h"
 #include "emulator/android/errands/refusal.h"
 #include "emulator/android/errands/system_events.h"
 #include "emulator/android/log_follower.h"
+#include "emulator/android/properties.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/device_checks.h"
 #include "emulator/patience.h"
@@ -83,15 +83,11 @@ Diagnosis TurnAndTap(const Examinee& examinee, Changes& changes, Interview& inte
 }  // namespace
 
 Diagnosis CheckBuild(const Adb& adb) {
-  const auto property = [&](const char* name) {
-    return std::string(
-        absl::StripAsciiWhitespace(WithoutLinkerWarnings(adb.Shell({"getprop", name}).output)));
-  };
-  const int level = ParseNumber(property("ro.build.version.sdk")).value_or(0);
+  const int level = ParseNumber(Property(adb, "ro.build.version.sdk")).value_or(0);
   const std::string build =
-      fmt::format("Android {}, API {}, {}, {}, {}", property("ro.build.version.release"), level,
-                  property("ro.product.model"), property("ro.product.cpu.abi"),
-                  property("ro.build.fingerprint"));
+      fmt::format("Android {}, API {}, {}, {}, {}", Property(adb, "ro.build.version.release"),
+                  level, Property(adb, "ro.product.model"), Property(adb, "ro.product.cpu.abi"),
+                  Property(adb, "ro.build.fingerprint"));
   if (level >= kOldestLevel) return Diagnosis::Ok(build);
   return Diagnosis::Failed(build, fmt::format("Use a device with API {} or later.", kOldestLevel));
 }

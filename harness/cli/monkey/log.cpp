@@ -59,9 +59,9 @@ std::string FaultBlock(const Fault& fault, std::string_view serial) {
     add("CRASH: " + text.process);
     add("Short Msg: " + text.short_message);
     add("Long Msg: " + text.long_message);
-    for (const char* key : {"Label", "Changelist", "Time"}) {
-      add(fmt::format("Build {}: unknown", key));
-    }
+    add("Build Label: " + text.build.fingerprint);
+    add("Build Changelist: " + text.build.incremental);
+    add("Build Time: " + text.build.milliseconds);
   }
   for (const std::string& line : text.stack) add(line);
   return block;

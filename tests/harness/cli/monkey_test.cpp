@@ -137,6 +137,13 @@ TEST_F(MonkeyCommand, AbortsAtACrashAndNeverWithZero) {
                                             R"(.* // Short Msg: java.lang.NumberFormatException\n)"
                                             R"(.* // Long Msg: java.lang.NumberFormatException: )"))
       << result.err;
+  const std::string label =
+      "troop/sdk_gphone64_x86_64/emu64xa:14/UE1A.230829.036/1:userdebug/dev-keys";
+  const std::string build = ".*// Build (.*)";
+  EXPECT_EQ(Lines(result.err, build),
+            (Words{"Label: " + label, "Changelist: 1", "Time: 1693267200000"}));
+  EXPECT_EQ(Lines(ReadFile(run() / "crash-dump.log"), build),
+            (Words{"Label: " + label, "Time: 1693267200000"}));
   const Words images = Folders("Crash_");
   ASSERT_EQ(images.size(), 1);
   EXPECT_TRUE(RE2::FullMatch(images[0], R"(Crash_20\d{12})"));
