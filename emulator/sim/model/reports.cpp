@@ -127,9 +127,10 @@ void Reports::Resumed(std::string_view activity) const {
 void Reports::JavaCrash(const Failure& failure) const {
   const bool on_main = failure.caller != Failure::Caller::kThread;
   if (on_main) log.Write(Buffer::kMain, {pid, uid}, 'D', "AndroidRuntime", "Shutting down VM");
-  log.Write(Buffer::kCrash, {pid, uid}, 'E', "AndroidRuntime",
-            fmt::format("FATAL EXCEPTION: {}\nProcess: {}, PID: {}\n{}",
-                        on_main ? "main" : failure.where, package, pid, failure.trace.empty() ? Trace(failure, package) : failure.trace));
+  log.Write(
+      Buffer::kCrash, {pid, uid}, 'E', "AndroidRuntime",
+      fmt::format("FATAL EXCEPTION: {}\nProcess: {}, PID: {}\n{}", on_main ? "main" : failure.where,
+                  package, pid, failure.trace.empty() ? Trace(failure, package) : failure.trace));
 
   std::string_view place = failure.frames.front();  // "Class.method(File.kt:12)"
   place = place.substr(place.find('(') + 1);

@@ -17,7 +17,8 @@ constexpr std::string_view kSeparator("\0", 1);
 // Takes a word off a message, whose last field may hold any bytes.
 std::string Take(std::string_view& rest) {
   const std::size_t end = std::min(rest.find(kSeparator), rest.size());
-  return std::string(std::exchange(rest, rest.substr(std::min(end + 1, rest.size()))).substr(0, end));
+  return std::string(
+      std::exchange(rest, rest.substr(std::min(end + 1, rest.size()))).substr(0, end));
 }
 
 std::vector<std::string> WithIntent(std::vector<std::string> words, const sim::Intent& intent) {
@@ -117,13 +118,13 @@ void Bridge::Attach(sim::Guest& guest) {
   guest.start_agent = [this](sim::Phone&, sim::Channel& troop, sim::AgentEnded ended) {
     return std::make_unique<AgentPipe>(*this, troop, std::move(ended));
   };
-  subscriptions_ = {
-      phone_->sensed().Listen([this](int finger, Point at, bool down) {
-        Send({"finger", std::to_string(finger), std::to_string(at.x), std::to_string(at.y),
-              std::to_string(down)});
-      }),
-      // The phone is in the middle of a change.
-      phone_->display().redrawn().Listen([this] { timers_->After({}, [this] { TellOfDisplay(); }); })};
+  subscriptions_ = {phone_->sensed().Listen([this](int finger, Point at, bool down) {
+                      Send({"finger", std::to_string(finger), std::to_string(at.x),
+                            std::to_string(at.y), std::to_string(down)});
+                    }),
+                    // The phone is in the middle of a change.
+                    phone_->display().redrawn().Listen(
+                        [this] { timers_->After({}, [this] { TellOfDisplay(); }); })};
   TellOfDisplay();
 }
 
@@ -132,8 +133,9 @@ void Bridge::TellOfDisplay() {
   sim::Display& display = phone_->display();
   const sim::Scene& scene = display.scene();
   const bool in_front = scene.activity.starts_with(package_ + '/');
-  const bool covered = !in_front || display.covered() ||
-                       std::ranges::count(scene.windows, sim::Window::Role::kAlert, &sim::Window::role) > 0;
+  const bool covered =
+      !in_front || display.covered() ||
+      std::ranges::count(scene.windows, sim::Window::Role::kAlert, &sim::Window::role) > 0;
   Words now = {"display", std::to_string(scene.rotation), std::to_string(in_front),
                covered ? *display.tree() : ""};
   if (now != display_) Send(display_ = std::move(now));
@@ -182,14 +184,14 @@ void Bridge::ObeyProcess(std::string_view verb, const Words& words) {
   } else if (verb == "stalled") {
     if (activities.ReportsOf(package_) != nullptr) activities.BlameForStall(package_);
   } else if (verb == "crashed") {
-    app_->host.Fail({.name = words.at(1),
-                     .exception = words.at(1),
-                     .message = words.at(2),
-                     .frames = {words.at(3)},
-                     .caller = words.at(0) == "main" ? Failure::Caller::kMainLoop
-                                                     : Failure::Caller::kThread,
-                     .where = words.at(0),
-                     .trace = words.at(4)});
+    app_->host.Fail(
+        {.name = words.at(1),
+         .exception = words.at(1),
+         .message = words.at(2),
+         .frames = {words.at(3)},
+         .caller = words.at(0) == "main" ? Failure::Caller::kMainLoop : Failure::Caller::kThread,
+         .where = words.at(0),
+         .trace = words.at(4)});
   } else {
     throw std::runtime_error("the JVM said " + std::string(verb));
   }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 final class HostedAgent implements Device {
   private final Link link;
   private final Map<Integer, Point> fingers = new LinkedHashMap<>();
-  private final Injector kernel;
+  private final Injector kernel = new Injector();
   private Pulse pulse = new Pulse();
   private Pipe requests;
   private volatile Device device;
@@ -25,11 +25,6 @@ final class HostedAgent implements Device {
 
   HostedAgent(Link link) {
     this.link = link;
-    try {
-      kernel = new Injector();
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   /** Ends the last session, and begins another. */
@@ -56,7 +51,7 @@ final class HostedAgent implements Device {
       try {
         device = new AndroidDevice(own);
         new Session(this, own, countsReleases, replies).serve(Channels.newInputStream(pipe.source()));
-      } catch (IOException | InterruptedException | ReflectiveOperationException e) {
+      } catch (IOException | InterruptedException e) {
         throw new IllegalStateException("the agent failed", e);
       }
     }, "session").start();
