@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs `mix` and a sweep on ApiDemos under Robolectric, and sorts the app's crashes from the rig's."""
+"""Runs `mix` and a sweep on ApiDemos under Robolectric, and says whose fault each finding is."""
 
 import argparse
 import csv

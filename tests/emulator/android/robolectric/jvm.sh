@@ -51,7 +51,7 @@ run() {
     "$root"/emulator/android/agent/{core,device}/*.java "$here"/java/*.java
   # dex2jar writes no stack maps, so its classes cannot be verified.
   exec java -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m \
-    -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote \
+    -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:-OmitStackTraceInFastThrow \
     --add-opens=java.base/{java.{io,lang,lang.reflect,net,nio,text,util},jdk.internal.access}=ALL-UNNAMED \
     -Djava.io.tmpdir="$PWD" -Dtroop.port="$2" \
     -Drobolectric.{offline,useRealAni,createActivityContexts,windowManager.useRequestedSize}=true \

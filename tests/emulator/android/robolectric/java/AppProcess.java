@@ -6,6 +6,7 @@ import android.content.ComponentName;
 import android.content.Intent;
 import android.graphics.Bitmap;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -95,11 +96,13 @@ final class AppProcess {
     if (picture == null) {
       return;
     }
-    int[] colours = new int[picture.getWidth() * picture.getHeight()];
-    picture.getPixels(colours, 0, picture.getWidth(), 0, 0, picture.getWidth(), picture.getHeight());
+    int width = picture.getWidth();
+    int height = picture.getHeight();
+    int[] colours = new int[width * height];
+    picture.getPixels(colours, 0, width, 0, 0, width, height);
     ByteBuffer pixels = ByteBuffer.allocate(4 * colours.length).order(ByteOrder.nativeOrder());
     pixels.asIntBuffer().put(colours);
-    link.send("frame", number, picture.getWidth(), picture.getHeight(), pixels.array());
+    link.send("frame", number, width, height, pixels.array());
     picture.recycle();
     nextFrame = System.nanoTime() + FRAME_NANOS;
   }
@@ -118,14 +121,9 @@ final class AppProcess {
       return;
     }
     Throwable root = Throwables.getRootCause(error);
-    // Robolectric renames each method of the framework, and calls it from one with the old name.
-    String trace = Throwables.getStackTraceAsString(error)
-        .replaceAll("\tat (\\S+)\\.\\$\\$robo\\$\\$\\w+(?:\\$\\w+)*?\\$(\\w+)(\\(.*\\))\n\tat \\1\\.\\S+\n",
-            "\tat $1.$2$3\n")
-        .replaceAll("(\tat dev.troop.agent.MainThread.loop.*\n)(\tat .*\n)+", "$1")
-        .replace("\tat java.base/", "\tat ");
-    link.send("crashed", number, thread, root.getClass().getName(), String.valueOf(root.getMessage()),
-        root.getStackTrace()[0], trace);
+    link.send("crashed", number, thread, root.getClass().getName(),
+        String.valueOf(root.getMessage()), Iterables.getFirst(List.of(root.getStackTrace()), "?(?)"),
+        traceOf(error));
     kill();
   }
 
@@ -156,6 +154,14 @@ final class AppProcess {
       case "startservice", "start-foreground-service" -> services.start(intent);
       default -> throw new UnsupportedOperationException("this rig cannot " + verb);
     }
+  }
+
+  /** Robolectric renames each method of the framework, and calls it from one with the old name. */
+  private static String traceOf(Throwable error) {
+    return Throwables.getStackTraceAsString(error)
+        .replaceAll("\tat (\\S+)\\.\\$\\$robo\\S*\\$(\\w+\\(.*\\))\n\tat \\1\\.\\S+\n", "\tat $1.$2\n")
+        .replaceAll("(\tat dev.troop.agent.MainThread.loop.*\n)(\tat .*\n)+", "$1")
+        .replace("\tat java.base/", "\tat ");
   }
 
   private static void quietly(Runnable ending) {

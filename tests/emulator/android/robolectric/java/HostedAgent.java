@@ -50,7 +50,8 @@ final class HostedAgent implements Device {
     new Thread(() -> {
       try {
         device = new AndroidDevice(own);
-        new Session(this, own, countsReleases, replies).serve(Channels.newInputStream(pipe.source()));
+        new Session(this, own, countsReleases, replies)
+            .serve(Channels.newInputStream(pipe.source()));
       } catch (IOException | InterruptedException e) {
         throw new IllegalStateException("the agent failed", e);
       }

@@ -20,7 +20,7 @@ import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowApplication;
 import org.robolectric.shadows.ShadowContextImpl;
 
-/** The app's services, all in its one process. Robolectric alone only notes that they are wanted. */
+/** The app's services, all in its one process. Robolectric only notes that they are wanted. */
 final class Services {
   /** Binds to the service itself, where Robolectric would give a null binder. */
   @Implements(className = ShadowContextImpl.CLASS_NAME)
@@ -93,7 +93,8 @@ final class Services {
 
   private Service serviceOf(ComponentName name) {
     if (!running.containsKey(name)) {
-      running.put(name, ServiceController.of(AppProcess.<Service>instantiate(name.getClassName()), null));
+      Service service = AppProcess.instantiate(name.getClassName());
+      running.put(name, ServiceController.of(service, null));
       running.get(name).create();
     }
     return running.get(name).get();

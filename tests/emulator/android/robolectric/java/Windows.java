@@ -117,7 +117,8 @@ final class Windows {
 
   /** From the bottom one to the top one. */
   static List<Window> all() {
-    List<ViewRootImpl> roots = ReflectionHelpers.getField(WindowManagerGlobal.getInstance(), "mRoots");
+    List<ViewRootImpl> roots =
+        ReflectionHelpers.getField(WindowManagerGlobal.getInstance(), "mRoots");
     return roots.stream().filter(root -> root.getView() != null).map(Window::new).toList();
   }
 
