@@ -122,8 +122,8 @@ final class AppProcess {
     }
     Throwable root = Throwables.getRootCause(error);
     link.send("crashed", number, thread, root.getClass().getName(),
-        String.valueOf(root.getMessage()), Iterables.getFirst(List.of(root.getStackTrace()), "?(?)"),
-        traceOf(error));
+        String.valueOf(root.getMessage()),
+        Iterables.getFirst(List.of(root.getStackTrace()), "?(?)"), traceOf(error));
     kill();
   }
 
@@ -159,7 +159,8 @@ final class AppProcess {
   /** Robolectric renames each method of the framework, and calls it from one with the old name. */
   private static String traceOf(Throwable error) {
     return Throwables.getStackTraceAsString(error)
-        .replaceAll("\tat (\\S+)\\.\\$\\$robo\\S*\\$(\\w+\\(.*\\))\n\tat \\1\\.\\S+\n", "\tat $1.$2\n")
+        .replaceAll("\tat (\\S+)\\.\\$\\$robo\\S*\\$(\\w+\\(.*\\))\n\tat \\1\\.\\S+\n",
+            "\tat $1.$2\n")
         .replaceAll("(\tat dev.troop.agent.MainThread.loop.*\n)(\tat .*\n)+", "$1")
         .replace("\tat java.base/", "\tat ");
   }
