@@ -94,7 +94,7 @@ class Emulator:
             Mishap("low-memory kill, old log", lambda _: self.cue("low-memory old")),
             Mishap("agent killed", lambda _: self.kill_process("app_process")),
             Mishap("short freeze", self.freeze_briefly),
-            Mishap("crash, then reboot", self.reboot),
+            Mishap("crash, then reboot", self.reboot, True),
             Mishap("adb server killed, then crash", self.kill_adb_server),
             Mishap("system_server killed", lambda _: self.kill_process("system_server"), True),
             Mishap("crash, then emulator killed", self.kill, True),

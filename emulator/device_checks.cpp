@@ -47,6 +47,12 @@ Diagnosis CheckInertTap(Interview& interview) {
   return Diagnosis::Ok(fmt::format("taken at {},{}", spot->x, spot->y));
 }
 
+// Where no spot is harmless, the device's own word must stand in for a tap.
+Diagnosis CheckPointer(const Interview& interview) {
+  const std::string lack = interview.degradation();
+  return lack.empty() ? Diagnosis::Ok("it can be aimed") : Diagnosis::Failed(lack);
+}
+
 }  // namespace
 
 std::optional<Point> InertSpot(const Screen& screen, const Window& window) {
@@ -124,6 +130,10 @@ void Examine(Interview& interview, bool disposable, Checkup& checkup) {
     if (!harmless) return checkup.Skip(name, "no spot is known to be harmless");
     checkup.Run(name, kFix, [&] { return check(interview); });
   };
+  if (readable && !disposable) {
+    checkup.Run("pointer", "Give the guest an absolute pointer, and let it finish booting.",
+                [&] { return CheckPointer(interview); });
+  }
   check_input("tap", disposable, CheckInertTap);
   check_input("key", true, CheckKey);
   check_input("text", disposable, CheckText);

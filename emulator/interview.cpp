@@ -18,8 +18,12 @@ constexpr auto kPicturePatience = 10s;  // for a tree or a frame, from a device 
 
 struct Interview::Inbox {
   void AddEvent(DeviceEvent event) {
-    if (std::holds_alternative<Fault>(event) || std::holds_alternative<Degraded>(event)) return;
+    if (std::holds_alternative<Fault>(event)) return;
     const std::scoped_lock lock(mutex);
+    if (auto* degraded = std::get_if<Degraded>(&event)) {
+      degradation = std::move(degraded->reason);
+      return;
+    }
     events.push_back(std::move(event));
     changed.notify_one();
   }
@@ -35,6 +39,7 @@ struct Interview::Inbox {
   std::condition_variable changed;
   std::deque<DeviceEvent> events;
   Frames frames;
+  std::string degradation;
 };
 
 Interview::Interview(Device& device, std::chrono::milliseconds patience)
@@ -86,6 +91,11 @@ bool Interview::Read() {
   auto read = Await<ScreenRead>(last_ticket_, patience_);
   if (read.status == ScreenRead::Status::kChanged) screen_.emplace(std::move(read.xml));
   return screen_ && read.status != ScreenRead::Status::kUnavailable;
+}
+
+std::string Interview::degradation() const {
+  const std::scoped_lock lock(inbox_->mutex);
+  return inbox_->degradation;
 }
 
 Interview::Frames Interview::AwaitFrames() {

@@ -33,6 +33,8 @@ class Interview {
   // Waits some seconds for the first.
   Frames AwaitFrames();
 
+  std::string degradation() const;  // as last told; empty if there is none
+
   const DeviceInfo& info() const { return device_.info(); }
   std::chrono::milliseconds patience() const { return patience_; }
 

@@ -49,6 +49,7 @@ Time Lane::Advance(Time now) {
   if (phase_ != Phase::kFinished) steward_.Account(now);
   std::optional<Time> wake;
   while (!wake) wake = Step(now);
+  if (lookout_.reading()) steward_.Ask(now);
   return wake_ = *wake;
 }
 
@@ -181,7 +182,6 @@ std::optional<Time> Lane::Look(Time now) {
   const Time read_at = lookout_.reading() ? kNever : read_at_;
   if (now >= read_at) {
     lookout_.BeginRead(std::max(now, gestures_end_));
-    steward_.Ask(now);
     device_.Read(++last_ticket_);
   } else if (now >= nudge_at) {
     // Android reports a frozen app only when input is waiting for it. This key does nothing else.
@@ -196,7 +196,6 @@ std::optional<Time> Lane::Look(Time now) {
 
 Observation Lane::Observe(Time now) const {
   Observation seen = lookout_.Observe(now);
-  if (survey_) seen.survey = &*survey_;
   seen.last_arrived = clerk_.lost_in_a_row() + clerk_.refused_in_a_row() == 0;
   return seen;
 }
@@ -267,6 +266,7 @@ void Lane::Settle(const ActionDone& done, Time now) {
   if (sent->budgeted) {
     trial_.actions->Return();
     pacer_.ReturnAction();
+    if (done.refusal.empty()) steward_.MissAction(sent->kind, sent->gesture_end, now);
   }
   witness_.trace().MarkUnconfirmed(sent->step, done.refusal);
 }
@@ -341,6 +341,7 @@ void Lane::On(ScreenRead read, Time now) {
     if (!tally_.saw_widget) tally_.saw_widget = HasAnythingToDo(*lookout_.screen());
     witness_.SeeApp(lookout_.screen());
   }
+  steward_.JudgeMisses(took && !lookout_.screen()->partial() && !faulted_, now);
   if (took) clerk_.SeeScreen(*lookout_.screen(), lookout_.situation(), now);
   if (changed) tally_.Measure(Stage::kParse, RealNow() - start);
 
@@ -401,15 +402,12 @@ void Lane::On(Fault fault, Time now) {
 
 void Lane::On(Surveyed surveyed, Time /*now*/) {
   witness_.SeeSurvey(surveyed);
-  if (surveyed.surface != nullptr && shared_.rules.list_activities()) {
-    auto restricted = std::make_shared<Surface>(*surveyed.surface);
-    shared_.rules.Restrict(*restricted);
-    surveyed.surface = std::move(restricted);
-  }
-  survey_ = std::move(surveyed);
+  lookout_.SeeSurvey(std::move(surveyed));
 }
 
-void Lane::On(const Degraded& degraded, Time now) { steward_.Degrade(degraded.reason, now); }
+void Lane::On(const Degraded& degraded, Time now) {
+  steward_.Degrade(degraded.reason, /*host_is_starved=*/!Overload().empty(), now);
+}
 
 void Lane::On(const DeviceLost& lost, Time now) {
   if (phase_ == Phase::kLingering) return Finish(now);

@@ -47,7 +47,7 @@ class Lane : public Actor {
   // Any thread may call these. After Interrupt, wake the lane.
   void Interrupt(const char* why) { interruption_ = why; }
   const Tally& tally() const { return tally_; }
-  bool up() const { return steward_.up(); }
+  bool up() const { return steward_.answers(); }
   Health health() const { return steward_.health(); }
   const Witness& witness() const { return witness_; }
 
@@ -102,7 +102,6 @@ class Lane : public Actor {
   Witness witness_;
   Tally tally_;
   Clerk clerk_{tally_};
-  std::optional<Surveyed> survey_;
 
   Phase phase_ = Phase::kIdle;
   Time phase_began_;

@@ -47,11 +47,21 @@ std::optional<Duration> Lookout::EndRead(ScreenRead read, Time now,
   return now - start;
 }
 
+void Lookout::SeeSurvey(Surveyed survey) {
+  if (survey.surface != nullptr && rules_.list_activities()) {
+    auto restricted = std::make_shared<Surface>(*survey.surface);
+    rules_.Restrict(*restricted);
+    survey.surface = std::move(restricted);
+  }
+  survey_ = std::move(survey);
+}
+
 Observation Lookout::Observe(Time now) const {
   const bool stale = outdated_ && sight_ != Sight::kUnreadable;
   return {.screen = screen_.get(),
           .sight = stale ? Sight::kStale : sight_,
           .now = now,
+          .survey = survey_ ? &*survey_ : nullptr,
           .fence = fence_ ? &*fence_ : nullptr,
           .situation = situation_};
 }

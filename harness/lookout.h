@@ -25,6 +25,9 @@ class Lookout {
   std::optional<Duration> EndRead(ScreenRead read, Time now,
                                   const std::vector<std::string>& passwords);
 
+  // Keeps what the rules allow of it, for later observations.
+  void SeeSurvey(Surveyed survey);
+
   void AbandonRead() { read_start_.reset(); }
 
   // An action or a reset has been sent, so the screen must be read again.
@@ -62,6 +65,7 @@ class Lookout {
   const bool wary_;
   std::shared_ptr<const Screen> screen_;
   std::optional<Fence> fence_;
+  std::optional<Surveyed> survey_;
   Sight sight_ = Sight::kUnreadable;
   Situation situation_;
   std::size_t layout_ = 0;   // a hash, from the last read

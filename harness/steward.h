@@ -20,7 +20,9 @@ class Steward {
   // `phase`, from 0 to 1, keeps a fleet from being recycled all at once.
   Steward(DeviceInfo device, double phase) : device_(std::move(device)), phase_(phase) {}
 
-  bool up() const { return state_ == State::kUp; }  // any thread may call
+  // Any thread may call these two. A silent device is still up, since it may go on as it was.
+  bool up() const { return state_ == State::kUp; }
+  bool answers() const { return up() && !silent_; }
   bool was_ever_up() const { return was_ever_up_; }
 
   // While it is not up: when to try to connect, or kNever during a try.
@@ -36,7 +38,12 @@ class Steward {
   void HearReset(Time now);
   void HearAction(Time now);
 
-  void Degrade(const std::string& reason, Time now);
+  // An action that should have arrived at `due` has been given up. The wait for it is lost only if
+  // the next read shows that the app is well, since a frozen or dying one takes no input either.
+  void MissAction(ActionKind kind, Time due, Time now);
+  void JudgeMisses(bool app_is_well, Time now);
+
+  void Degrade(const std::string& reason, bool host_is_starved, Time now);
 
   // Returns why the device is retired, or nothing if it will be tried again.
   std::optional<std::string> Lose(const DeviceLost& lost, Time now);
@@ -51,6 +58,13 @@ class Steward {
  private:
   enum class State { kStarting, kUp, kRecycling, kLost };
 
+  struct Miss {
+    ActionKind kind;
+    Time due;
+  };
+
+  void CountLoss(Time from, Time now);
+  void NoteTrouble(const std::string& reason);
   int AllowedFailures(const DeviceLost& lost) const;
   Duration OnDuty(Time from, Time to) const;
   void GoDown(State state, Time retry_at);
@@ -58,6 +72,7 @@ class Steward {
   const DeviceInfo device_;
   const double phase_;
   std::atomic<State> state_ = State::kStarting;
+  std::atomic<bool> silent_ = false;
   bool was_ever_up_ = false;
   bool ever_acted_ = false;
   int failures_ = 0;
@@ -68,6 +83,9 @@ class Steward {
   Time accounted_;
   std::optional<Time> asked_at_;
   std::optional<Time> degraded_at_;
+  Time lost_at_ = kNever;          // while it is lost or silent
+  Time lost_until_ = Time::min();  // so that no time is lost twice
+  std::optional<Miss> miss_;       // the first since the last read
 
   mutable std::mutex mutex_;
   Health health_;

@@ -12,6 +12,7 @@
 #include "emulator/android/lifeline.h"
 #include "emulator/android/properties.h"
 #include "emulator/android/sequencer.h"
+#include "emulator/silence.h"
 
 namespace troop::android {
 namespace {
@@ -123,13 +124,13 @@ class AndroidDevice : public Device {
         threads_, *adb_, TakeWatch(),
         std::bind_front(shared_->approach, info_.serial, threads_.stop()),
         Lifeline::Listener{.on_fault = tell,
-                           .on_stall = [this](bool stalled) { Degrade(stalled, has_agent_); },
+                           .on_silence = [this](bool silent) { Degrade(silent, has_agent_); },
                            .on_lost = [this](std::string why) { Lose({std::move(why)}); },
                            .on_new_connection = [this] { errands_->NoteReconnection(); }});
     guests_.emplace(GuestKeeper::Wiring{threads_, *adb_, shared_->warnings,
                                         [this] { return lifeline_->Reconnect(); },
                                         [this](std::unique_ptr<Guest> guest, bool is_agent) {
-                                          Degrade(stalled_, is_agent);
+                                          Degrade(silent_, is_agent);
                                           sequencer_->SetGuest(std::move(guest));
                                         }});
     std::unique_ptr<TouchInput> touch_input = hardware_->OpenTouchInput(
@@ -183,10 +184,10 @@ class AndroidDevice : public Device {
     kind == ResetKind::kResume ? reset() : lifeline_->log().BeforeKill(package, reset);
   }
 
-  void Degrade(bool stalled, bool has_agent) {
-    stalled_ = stalled;
+  void Degrade(bool silent, bool has_agent) {
+    silent_ = silent;
     has_agent_ = has_agent;
-    Emit(Degraded{stalled ? "not answering" : has_agent ? "" : "no agent"});
+    Emit(Degraded{silent ? kSilence : has_agent ? "" : "no agent"});
   }
 
   bool Usable() {
@@ -230,7 +231,7 @@ class AndroidDevice : public Device {
   std::optional<Lifeline> lifeline_;
   std::optional<GuestKeeper> guests_;
   std::optional<Sequencer> sequencer_;
-  bool stalled_ = false;
+  bool silent_ = false;
   bool has_agent_ = true;
   std::jthread surveyor_;
   bool lost_ = false;

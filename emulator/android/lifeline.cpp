@@ -20,7 +20,8 @@ Lifeline::Lifeline(DeviceThreads& threads, const Adb& adb, std::shared_ptr<Fault
             .on_bytes = [this] { Hear(); },
             .on_system_down = [this] { listener_.on_lost("Android's system_server has died"); }}),
       pulse_(threads.reactor(),
-             {.on_stall = [this](bool stalled) { Stall(stalled); },
+             {.on_silence = listener_.on_silence,
+              .on_stall = [this] { log_.NoteStall(); },
               .on_frozen = [this] { listener_.on_lost("the device is frozen or out of reach"); },
               .on_break = [this] { Mend(); }}) {}
 
@@ -35,6 +36,7 @@ int Lifeline::Connect() {
   if (!log_command) return connections_;
 
   if (dropped) {
+    RequireSameBoot();
     Socket sync = adb_.OpenSync();
     reactor.Call([&] { pulse_.Follow(std::move(sync)); });
     ++connections_;
@@ -57,7 +59,7 @@ int Lifeline::Reconnect() {
   }
 }
 
-// A restarted adb server or adbd is back within this, and a device that reboots is not.
+// A restarted adb server or adbd is back within this.
 void Lifeline::AwaitDevice() const {
   const auto deadline = std::chrono::steady_clock::now() + 10s;
   while (const std::optional<std::string> obstacle = approach_()) {
@@ -67,9 +69,11 @@ void Lifeline::AwaitDevice() const {
   }
 }
 
-void Lifeline::Stall(bool stalled) {
-  log_.NoteStall();
-  listener_.on_stall(stalled);
+// However quick, a reboot ends the app and takes the unread log with it.
+void Lifeline::RequireSameBoot() {
+  const std::string boot = adb_.Shell({"cat", "/proc/sys/kernel/random/boot_id"}).output;
+  if (!boot_) boot_ = boot;
+  if (boot != boot_) throw std::runtime_error("the device has rebooted");
 }
 
 void Lifeline::Mend() {

@@ -22,7 +22,7 @@ class Lifeline {
 
   struct Listener {
     std::function<void(Fault)> on_fault;
-    std::function<void(bool stalled)> on_stall;
+    std::function<void(bool silent)> on_silence;
     std::function<void(std::string reason)> on_lost;
     std::function<void()> on_new_connection;  // on the device's own thread
   };
@@ -30,8 +30,8 @@ class Lifeline {
   Lifeline(DeviceThreads& threads, const Adb& adb, std::shared_ptr<FaultWatch> watch,
            Approach approach, Listener listener);
 
-  // On the device's own thread. Both throw if the device is out of reach, and give a number that
-  // changes with each new connection.
+  // On the device's own thread. Both throw if the device is out of reach or has rebooted, and give
+  // a number that changes with each new connection.
   int Connect();
   int Reconnect();  // waits a few seconds for adb to have the device again
   int connection() const { return connections_; }
@@ -42,7 +42,7 @@ class Lifeline {
 
  private:
   void AwaitDevice() const;
-  void Stall(bool stalled);
+  void RequireSameBoot();
   void Mend();
 
   DeviceThreads& threads_;
@@ -54,6 +54,7 @@ class Lifeline {
 
   // The device's own thread uses these.
   int connections_ = 0;
+  std::optional<std::string> boot_;
   Revivals log_revivals_;
 };
 

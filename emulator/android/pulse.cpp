@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "emulator/silence.h"
+
 namespace troop::android {
 namespace {
 
@@ -11,6 +13,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto kBeat = 500ms;
 constexpr int kBeatsToAsk = 2;
+constexpr int kBeatsToSilence = 1 + kShortestSilence / kBeat;  // the first may come at once
 constexpr int kBeatsToStall = 6;  // well short of the 5 s that make an ANR
 constexpr int kBeatsToFreeze = 20;
 
@@ -35,7 +38,10 @@ void Pulse::Follow(Socket sync) {
 }
 
 void Pulse::Hear() {
-  if (std::exchange(silent_beats_, 0) >= kBeatsToStall) listener_.on_stall(false);
+  if (!connected()) return;  // it was on its way when adb dropped the device
+  const int beats = std::exchange(silent_beats_, 0);
+  if (beats >= kBeatsToStall) listener_.on_stall();
+  if (beats >= kBeatsToSilence) listener_.on_silence(false);
 }
 
 void Pulse::Beat() {
@@ -43,14 +49,12 @@ void Pulse::Beat() {
   const Clock::time_point now = Clock::now();
   const Clock::duration took = now - std::exchange(beat_at_, now);
   timer_.After(kBeat, [this] { Beat(); });
-  if (took >= kBeatsToStall * kBeat && silent_beats_ < kBeatsToStall) {
-    silent_beats_ = kBeatsToStall - 1;
-  } else if (took > 2 * kBeat) {
-    return;
-  }
+  if (took >= kBeatsToStall * kBeat) listener_.on_stall();
+  if (took > 2 * kBeat) return;
 
   ++silent_beats_;
-  if (silent_beats_ == kBeatsToStall) listener_.on_stall(true);
+  if (silent_beats_ == kBeatsToSilence) listener_.on_silence(true);
+  if (silent_beats_ == kBeatsToStall) listener_.on_stall();
   if (silent_beats_ == kBeatsToFreeze) listener_.on_frozen();
   if (silent_beats_ >= kBeatsToAsk && !std::exchange(asked_, true)) stream_->Write(kStatOfRoot);
 }
@@ -58,6 +62,8 @@ void Pulse::Beat() {
 void Pulse::Break() {
   timer_.Cancel();
   stream_.reset();
+  silent_beats_ = kBeatsToSilence;
+  listener_.on_silence(true);
   listener_.on_break();
 }
 

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "emulator/silence.h"
 #include "emulator/text.h"
 
 namespace troop::chromium {
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 // Counted in beats, so that time for which troop itself stood still is not held against it.
 constexpr std::chrono::milliseconds kBeat{250};
 constexpr int kBeatsToStall = 4;
+constexpr int kBeatsToSilence = kShortestSilence / kBeat;
 constexpr int kBeatsToLose = 40;
 
 constexpr auto kFlags = std::to_array<std::string_view>({
@@ -133,11 +135,14 @@ void Browser::TakePulse() {
   if (devtools_->closed()) return;
   if (missed_beats_ < 0) {
     channel_->Call("Browser.getVersion", "{}", [this](Json version) {
-      if (version) missed_beats_ = -1;
+      if (version && std::exchange(missed_beats_, -1) >= kBeatsToSilence) {
+        devtools_->Announce("", DevTools::kHeard, {});
+      }
       started_ = true;  // or the call's deadline has passed
     });
   }
-  if (++missed_beats_ < kBeatsToLose || !started_) {
+  if (++missed_beats_ == kBeatsToSilence) devtools_->Announce("", DevTools::kSilent, {});
+  if (missed_beats_ < kBeatsToLose || !started_) {
     return pulse_->After(kBeat, [this] { TakePulse(); });
   }
   kill(-process_->pid(), SIGKILL);  // a frozen process takes no other signal

@@ -23,14 +23,19 @@ class DevTools {
 
   static constexpr std::chrono::seconds kDeadline{30};
 
-  // An event of the browser's own session, sent from here when the pipes have closed.
+  // Events of the browser's own session that troop sends: when the pipes have closed, when the
+  // browser has fallen silent, and when it answers again.
   static constexpr std::string_view kClosed = "closed";
+  static constexpr std::string_view kSilent = "silent";
+  static constexpr std::string_view kHeard = "heard";
 
   // Takes over both descriptors.
   DevTools(Reactor& reactor, int to_browser, int from_browser);
 
   Reactor& reactor() const { return reactor_; }
   bool closed() const { return closed_; }
+
+  void Announce(std::string_view session, std::string_view method, Json parameters);
 
   // Gives up a browser that does not answer, as if it had closed the pipe.
   void GiveUp();
@@ -52,7 +57,6 @@ class DevTools {
 
   std::size_t Receive(std::string_view bytes);
   void Answer(int id, Json result);
-  void Announce(std::string_view session, std::string_view method, Json parameters);
   void FailOverdueCalls();
   void Close();
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "emulator/silence.h"
+
 namespace troop::chromium {
 namespace {
 
@@ -30,6 +32,12 @@ WebDevice::WebDevice(std::shared_ptr<Browser> browser, DeviceInfo info, App app)
       // Until the first Reset there may be no listener.
       if (reset_ || !context_.empty()) Lose(browser_->Obituary());
     });
+    for (const auto& [event, reason] :
+         {std::pair(DevTools::kSilent, kSilence), {DevTools::kHeard, ""}}) {
+      channel_->On(event, [this, reason](Json) {
+        if (!context_.empty()) listener().on_event(Degraded{reason});
+      });
+    }
   });
 }
 

@@ -34,6 +34,16 @@ int AdbServerPort() {
   throw std::runtime_error("ANDROID_ADB_SERVER_PORT is not a port");
 }
 
+// The kernel draws a UUID at each boot.
+void NameBoot(Files& files) {
+  std::random_device random;
+  std::string id = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx\n";
+  for (char& digit : id) {
+    if (digit == 'x') digit = "0123456789abcdef"[random() % 16];
+  }
+  files.WriteAsSystem("/proc/sys/kernel/random/boot_id", {std::make_shared<std::string>(id)});
+}
+
 }  // namespace
 
 Instance::Instance(Shared& shared, int index, Task killed)
@@ -79,9 +89,15 @@ void Instance::Start(RpcServers& servers) {
   } else {
     ListenOnFirstFreePorts();
   }
+  NameBoot(guest_.files);
+  on_fall_ = phone_.mishaps().fell().Listen([this](Mishaps::Stage stage) {
+    if (stage != Mishaps::Stage::kOff) return;
+    NameBoot(guest_.files);
+    if (!shared_.flags.settings.phone) Announce();
+  });
+  if (flags.vnc_port) vnc_ = ServeVnc(phone_, shared_.painter, *flags.vnc_port + index_);
   if (flags.settings.phone) return StartAsPhone();
   guest_.serial = fmt::format("emulator-{}", port_);
-  if (flags.vnc_port) vnc_ = ServeVnc(phone_, shared_.painter, *flags.vnc_port + index_);
 
   const std::string token = flags.grpc_token || !flags.grpc_port ? NewToken() : "";
   const bool any_port = flags.free_ports || port_ + kGrpcPortOffset > UINT16_MAX;
@@ -96,12 +112,9 @@ void Instance::Start(RpcServers& servers) {
                   port_, port_ + 1, flags.avd, flags.avd, kEmulatorVersion, flags.command_line,
                   grpc_port, token.empty() ? "" : "grpc.token=" + token + '\n'));
   Announce();
-  on_fall_ = phone_.mishaps().fell().Listen([this](Mishaps::Stage stage) {
-    if (stage == Mishaps::Stage::kOff) Announce();
-  });
 }
 
-// Nothing but adbd listens, and nobody is told but the user.
+// It has no console and no gRPC, and nobody is told but the user.
 void Instance::StartAsPhone() {
   console_.reset();
   guest_.serial = fmt::format("127.0.0.1:{}", port_ + 1);

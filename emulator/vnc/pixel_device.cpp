@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include "emulator/pixel_screen.h"
+#include "emulator/silence.h"
 
 namespace troop::vnc {
 namespace {
@@ -25,7 +26,8 @@ PixelDevice::PixelDevice(DeviceInfo info, std::unique_ptr<Connection> connection
     : info_(std::move(info)),
       may_enter_(options.may_enter),
       connection_(std::move(connection)),
-      watch_(options.freeze_patience) {}
+      watch_(options.freeze_patience),
+      cannot_aim_(options.needs_pointer && !connection_->has_absolute_pointer()) {}
 
 void PixelDevice::Perform(Ticket ticket, const Action& action) {
   Plan plan = PlanInput(action, may_enter_);
@@ -51,11 +53,16 @@ void PixelDevice::Start() {
       std::move(connection_),
       Session::Listener{
           .on_damage = std::bind_front(&PixelDevice::SeeDamage, this),
-          .on_round_trip =
-              [this](Clock::duration took) {
-                if (took > kStall) watch_.SeeStall(Clock::now());
-              },
+          .on_round_trip = std::bind_front(&PixelDevice::SeeRoundTrip, this),
           .on_lost = [this](std::string why) { listener().on_event(DeviceLost{std::move(why)}); }});
+}
+
+// This comes before the answers that were held up, so their wait is what counts as lost.
+void PixelDevice::SeeRoundTrip(Clock::duration took) {
+  if (took > kStall) watch_.SeeStall(Clock::now());
+  if (took < kShortestSilence) return;
+  listener().on_event(Degraded{kSilence});
+  listener().on_event(Degraded{degraded_});
 }
 
 void PixelDevice::SeeDamage(const Pixmap& picture, std::span<const Rect> damage) {

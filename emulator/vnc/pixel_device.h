@@ -18,6 +18,7 @@ class PixelDevice : public Device {
   struct Options {
     bool may_enter = false;
     std::chrono::milliseconds freeze_patience{0};
+    bool needs_pointer = false;
   };
 
   PixelDevice(DeviceInfo info, std::unique_ptr<Connection> connection, Options options);
@@ -29,6 +30,7 @@ class PixelDevice : public Device {
 
  private:
   void Start();
+  void SeeRoundTrip(Session::Clock::duration took);
   void SeeDamage(const Pixmap& picture, std::span<const Rect> damage);
   void EndAction(ActionDone done, bool aimed, Session::Outcome outcome);
   void Examine(Ticket ticket);
@@ -48,7 +50,7 @@ class PixelDevice : public Device {
   Size size_;
   bool changed_ = true;  // since the last read
   bool frozen_ = false;
-  bool cannot_aim_ = false;
+  bool cannot_aim_;
   bool warned_ = false;
   std::string degraded_;
 

@@ -42,7 +42,7 @@ Devices Open(const VncTarget& target) {
     devices.push_back(std::make_unique<Renewable>(info, [=](const std::stop_token& stop) {
       return std::make_unique<PixelDevice>(
           info, std::make_unique<Connection>(server, target.server_patience, stop),
-          PixelDevice::Options{target.may_enter, target.freeze_patience});
+          PixelDevice::Options{target.may_enter, target.freeze_patience, target.needs_pointer});
     }));
   }
   return devices;

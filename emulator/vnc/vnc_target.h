@@ -16,6 +16,7 @@ struct VncTarget {
   bool may_enter = false;
   std::chrono::milliseconds freeze_patience{10'000};  // for a screen to answer input
   std::chrono::milliseconds server_patience{15'000};  // for a server to answer at all
+  bool needs_pointer = false;  // one that cannot aim is degraded even before its first touch
 };
 
 // A device for each address, which connects at its first reset. Throws BadInput for a bad address

@@ -29,6 +29,7 @@ class Round {
  public:
   explicit Round(TargetOptions options) : options_(std::move(options)) {
     options_.make_device = clinic_.maker();
+    options_.vnc.needs_pointer = true;
   }
 
   std::vector<Checkup> Make(std::chrono::milliseconds patience) {

@@ -34,6 +34,10 @@ FakeDevice::FakeDevice(Scheduler& scheduler, std::string serial, Script script, 
   info_.runs_errands = script_.surface != nullptr;
 }
 
+void FakeDevice::EmitAfter(Duration delay, const DeviceEvent& event) {
+  agenda_.emplace(now_ + delay, [=, this] { Emit(event); });
+}
+
 void FakeDevice::CrashAfter(Duration delay, Fault fault) {
   agenda_.emplace(now_ + delay, [this, fault = std::move(fault), life = life_] {
     if (life != life_) return;

@@ -45,6 +45,7 @@ class FakeDevice : public Device, public Actor {
   FakeDevice(Scheduler& scheduler, std::string serial, Script script, Record& record);
 
   void Emit(DeviceEvent event) { listener().on_event(std::move(event)); }
+  void EmitAfter(Duration delay, const DeviceEvent& event);
   void CrashAfter(Duration delay, Fault fault);  // unless the app ends first
   void Open(const std::string& activity);
   void Show(std::string screen, bool settled = true);

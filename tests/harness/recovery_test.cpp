@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "emulator/silence.h"
 #include "fuzz/campaign.h"
 #include "fuzz/seconds.h"
 #include "tests/harness/fake_fleet.h"
@@ -62,6 +63,69 @@ TEST_F(RecoveryTest, MuchLostOrDegradedTimeMakesARunIncomplete) {
   const Summary degraded = Fuzz({limping}, {1min});
   EXPECT_NEAR(InSeconds(degraded.health().degraded), 10, 0.7);
   EXPECT_THAT(degraded.Problems(), ElementsAre(HasSubstr("no agent")));
+}
+
+TEST_F(RecoveryTest, TheWaitForActionsThatNeverArriveIsLost) {
+  // Of every five seconds, four go to actions that a read then gives up.
+  const Script numb{.read_time = 1s, .drops = [](int count) { return count % 5 != 0; }};
+  Casebook casebook;
+  Campaign campaign({.limits = {100s}}, InfoOf({numb}), casebook);
+  const Summary summary = Run({numb}, campaign, casebook, /*rate=*/0);
+  EXPECT_NEAR(InSeconds(summary.health().lost), 80, 4);
+  EXPECT_THAT(summary.Problems(), ElementsAre(HasSubstr("never arrived")));
+  EXPECT_EQ(summary.Status(), ExitStatus::kIncomplete);
+}
+
+TEST_F(RecoveryTest, AFrozenAppLosesNoTimeThoughItTakesNoInput) {
+  const Script script{.drops = [](int count) { return count == 11; },
+                      .after_action =
+                          [](int count, FakeDevice& device) {
+                            if (count == 10) device.CrashAfter(5s, Crash("a", FaultKind::kAnr));
+                            if (count == 10) device.Freeze(6s);
+                          }};
+  const Summary summary = Fuzz({script}, {1min});
+  EXPECT_EQ(summary.health().lost, 0s);
+  EXPECT_EQ(summary.Status(), ExitStatus::kFindings);
+}
+
+TEST_F(RecoveryTest, ASilenceIsLostFromTheFirstUnansweredCall) {
+  const auto freezing = [](Duration time, const char* otherwise) {
+    return Script{.after_action = [=](int count, FakeDevice& device) {
+      if (count == 1) device.Emit(Degraded{otherwise});
+      if (count != 100 && count != 300) return;
+      device.Freeze(time);
+      device.EmitAfter(kShortestSilence, Degraded{kSilence});
+      device.EmitAfter(time, Degraded{otherwise});
+    }};
+  };
+  const Summary brief = Fuzz({freezing(2s, "")}, {1min});
+  EXPECT_NEAR(InSeconds(brief.health().lost), 2 * 2, 0.1);
+  EXPECT_EQ(brief.health().degraded, 0s);
+  EXPECT_THAT(brief.Problems(), ElementsAre(HasSubstr(kSilence)));
+
+  const Health limping = Fuzz({freezing(6s, "no agent")}, {1min}).health();
+  EXPECT_NEAR(InSeconds(limping.lost), 2 * 6, 0.1);
+  EXPECT_NEAR(InSeconds(limping.degraded), 60 - 2 * 6, 0.2);
+
+  Starve(true);
+  EXPECT_EQ(Fuzz({freezing(2s, "")}, {1min}).health().lost, 0s);
+  EXPECT_NEAR(InSeconds(Fuzz({freezing(8s, "")}, {1min}).health().lost), 2 * (8 - 3), 0.1);
+}
+
+TEST(Steward, CountsASilenceThatEndsInALossOnce) {
+  const Time start = std::chrono::steady_clock::now();
+  Steward steward({.renewable = true}, 0);
+  steward.HearReset(start);
+  steward.Ask(start + 1s);
+  steward.Degrade(kSilence, /*host_is_starved=*/false, start + 3s);
+  EXPECT_FALSE(steward.answers());
+  steward.Account(start + 5s);
+  steward.Lose({"frozen"}, start + 11s);
+  steward.HearReset(start + 20s);
+  steward.Account(start + 30s);
+  EXPECT_TRUE(steward.answers());
+  EXPECT_EQ(steward.health().lost, 19s);
+  EXPECT_EQ(steward.health().recoveries, 1);
 }
 
 TEST_F(RecoveryTest, RetiresADeviceThatKeepsFailing) {

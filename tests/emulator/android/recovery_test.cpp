@@ -7,6 +7,7 @@
 #include "emulator/android/discovery.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/patience.h"
+#include "emulator/silence.h"
 #include "tests/emulator/android/rig.h"
 
 namespace troop::android {
@@ -88,14 +89,15 @@ TEST_F(Recovery, AFrozenDeviceIsLostAndTheAnrOfItsThawIsDoubted) {
   Cue("anr");
 
   EXPECT_THAT(loss, HasSubstr("frozen"));
-  EXPECT_THAT(rig_.heard.degradations, Contains("not answering"));
+  EXPECT_THAT(rig_.heard.degradations, Contains(kSilence));
   rig_.Await([&] { return !rig_.heard.faults.empty(); });
   rig_.Reset(ResetKind::kRenew);
   EXPECT_THAT(Faults(), ElementsAre("anr?"));
 }
 
-TEST_F(Recovery, ARebootIsNoFault) {
+TEST_F(Recovery, ARebootLosesTheDeviceAndIsNoFault) {
   EXPECT_THROW(rig_.adb().Shell({"reboot"}), std::runtime_error);
+  rig_.AwaitLoss();
   rig_.Reset(ResetKind::kRenew);
   EXPECT_THAT(Faults(), ElementsAre());
 }

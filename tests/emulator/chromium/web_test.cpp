@@ -33,7 +33,7 @@ Driver::Driver(std::unique_ptr<Device> device, bool film) : device_(std::move(de
       faults_.push_back(*fault);
     } else if (const auto* lost = std::get_if<DeviceLost>(&event)) {
       lost_ = *lost;
-    } else {
+    } else if (!std::holds_alternative<Degraded>(event)) {
       answers_.push_back(std::move(event));
     }
     news_.notify_all();

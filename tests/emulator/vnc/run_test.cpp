@@ -127,6 +127,31 @@ TEST_F(VncRun, IsExaminedByTheDoctorWithNoClick) {
   EXPECT_TRUE(desktop.Heard("down").empty());
 }
 
+TEST_F(VncRun, FailsTheDoctorWithoutAnAbsolutePointer) {
+  const vnc::Machine machine(/*absolute_pointer=*/false);
+  const CommandResult result = Troop({"doctor", "--vnc", machine.address()});
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.out, ::testing::ContainsRegex("failed +pointer .*usb-tablet"));
+}
+
+TEST_F(VncRun, IsIncompleteIfItsServerShowsAnotherDevice) {
+  const int port = android::FreePort();
+  const android::Simulation shown({.program = BuiltProgram("troop-sim"),
+                                   .arguments = {"--phone", "--vnc", std::to_string(port)}});
+  const android::Simulation tested(
+      {.program = BuiltProgram("troop-sim"), .arguments = {"--no-faults", "--no-latency"}});
+  const int adb_port = tested.host().adb_port;
+  const CommandResult result = RunCommand(
+      {BuiltProgram("troop"), "run", "-o", run(), "-p", "dev.troop.demo", "--vnc",
+       vnc::Loopback(port), "--serial", android::ListDevices(adb_port).begin()->first,
+       "--only=tap", "--rate=0", "--no-video", "--seed=1", "--duration=3s"},
+      {{"ANDROID_ADB_SERVER_PORT", std::to_string(adb_port)}, {"HOME", Scratch("")}});
+  EXPECT_EQ(result.status, 3) << result.err;
+  EXPECT_EQ(Performed("tap"), 0);
+  // A starved troop may have sent none in time.
+  EXPECT_TRUE(summary()["lost_seconds"] > 0 || summary()["unconfirmed_actions"] < 2) << summary();
+}
+
 TEST_F(VncRun, ReadsAPasswordAsWindowsSavesItButNotAsVncpasswdDoes) {
   const Desktop desktop("marks", "sesame");
   const auto run_with = [&](std::string_view bytes) {

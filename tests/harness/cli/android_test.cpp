@@ -73,8 +73,10 @@ TEST_F(SimulatedRun, KeepsOffTheKeyboardWithoutTheAgent) {
 }
 
 TEST_F(SimulatedRun, CountsNoInputThatWasDropped) {
-  ASSERT_EQ(
-      Run(Sim({"--no-faults", "--drop-input", "0.05"}) + Words{"-j8", "--actions=200"}).status, 0);
+  ASSERT_EQ(Run(Sim({"--no-faults", "--drop-input", "0.05"}) +
+                Words{"-j8", "--actions=200", "--max-lost=100"})
+                .status,
+            0);
   EXPECT_GT(Simulated("dropped"), 0);
   EXPECT_GT(summary()["unconfirmed_actions"], 0);
   EXPECT_LE(summary()["actions"], Simulated("inputs") + Errands());
