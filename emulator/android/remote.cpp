@@ -13,7 +13,26 @@
 namespace troop::android {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr auto kTokenVariable = "TROOP_GRPC_TOKEN";
+
+// A discovery file is named for its emulator's pid. One that restarts has the same console port,
+// and writes a new file beside the old, which may or may not remain.
+fs::path LatestDiscoveryFile(const fs::path& first, const std::string& console_port) {
+  const auto is_discovery = [](const fs::path& file) {
+    return file.filename().string().starts_with("pid_") && file.extension() == ".ini";
+  };
+  if (!is_discovery(first) || console_port.empty()) return first;
+  std::map<fs::file_time_type, fs::path> files;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(absolute(first).parent_path(), missing)) {
+    if (is_discovery(entry) && ReadIni(entry)["port.serial"] == console_port) {
+      files[entry.last_write_time(missing)] = entry;
+    }
+  }
+  return files.empty() ? first : files.rbegin()->second;
+}
 
 // A bare port is on the serial's host.
 Address ParseGrpcAddress(const std::string& text, const std::string& serial) {
@@ -65,10 +84,13 @@ std::map<std::string, Remote> RemotesOf(const EmulatorTarget& target) {
 std::unique_ptr<Device> OfferRemote(Site& site, const std::string& serial, const Remote& remote) {
   DeviceInfo info = site.Describe(serial);
   info.shares_host = IsLoopback(remote.grpc.host);
-  return site.Offer(std::move(info), [&site, serial, remote](const std::stop_token&) {
+  const std::string console_port = ReadIni(remote.token_file)["port.serial"];
+  return site.Offer(std::move(info), [&site, serial, remote, console_port](const std::stop_token&) {
     Endpoint endpoint{.grpc_port = remote.grpc.port, .host = remote.grpc.host};
     try {
-      endpoint.token = ReadToken(remote);  // an emulator that has restarted has a new one
+      // An emulator that has restarted has a new one.
+      endpoint.token =
+          ReadToken({remote.grpc, LatestDiscoveryFile(remote.token_file, console_port)});
     } catch (const BadInput& error) {
       throw std::runtime_error(error.what());  // the file may be on its way
     }

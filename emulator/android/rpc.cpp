@@ -42,6 +42,12 @@ std::shared_ptr<grpc::Channel> Connect(const Endpoint& endpoint) {
 
 RpcStatus Explain(const grpc::Status& status, const std::string& token) {
   if (status.ok()) return {};
+  if (status.error_code() == grpc::UNAUTHENTICATED && token.empty()) {
+    return {
+        false,
+        "the emulator asks for a gRPC token, and troop has none; start it with -grpc-use-token, "
+        "and with --grpc give a --grpc-token-file or TROOP_GRPC_TOKEN that is not empty"};
+  }
   if (status.error_code() == grpc::UNAUTHENTICATED) {
     return {false,
             "the emulator refused troop's gRPC token; start it with -grpc-use-token, and with "

@@ -1,12 +1,29 @@
 #include <fmt/format.h>
+#include <sys/mman.h>
 
+#include "emulator/text.h"
 #include "harness/cli/flags.h"
+#include "harness/run_folder.h"
 
 namespace troop {
 namespace {
 
 std::chrono::milliseconds Milliseconds(double seconds) {
   return std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+}
+
+// A secret is read for each connection, but a pipe gives its bytes once. So they are moved to a
+// file in memory, which lasts as long as troop does.
+std::string Rereadable(const std::string& path) {
+  std::error_code missing;
+  if (!std::filesystem::is_other(path, missing)) return path;
+  const std::string copy = fmt::format("/dev/fd/{}", memfd_create("secret", MFD_CLOEXEC));
+  try {
+    WriteFile(copy, ReadFile(path, 1 << 20));
+  } catch (const std::runtime_error& error) {
+    throw CLI::ValidationError(error.what());
+  }
+  return copy;
 }
 
 void AddRemoteFlags(CLI::App& flags, android::GrpcAccess& access, CLI::Option* serial) {
@@ -22,6 +39,7 @@ void AddRemoteFlags(CLI::App& flags, android::GrpcAccess& access, CLI::Option* s
                   "Holds the token; one for all, or one each [TROOP_GRPC_TOKEN]")
       ->type_name("FILE")
       ->allow_extra_args(false)
+      ->transform(Rereadable)
       ->needs(grpc);
 }
 
@@ -64,6 +82,7 @@ void AddVncFlags(CLI::App& flags, vnc::VncTarget& target) {
       .add_option("--vnc-password-file", target.password_file,
                   "Holds their password as plain text [TROOP_VNC_PASSWORD]")
       ->type_name("FILE")
+      ->transform(Rereadable)
       ->needs(vnc);
   flags.add_flag("--vnc-enter", target.may_enter, "Press Enter too, which may run what was typed")
       ->needs(vnc);

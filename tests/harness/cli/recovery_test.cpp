@@ -137,12 +137,11 @@ TEST_F(RunningEmulator, OutlivesItsAdbServer) {
 
 TEST_F(RunningEmulator, IsTakenUpAgainAfterAReboot) {
   Attach("0");
-  ReplaceAgentBy(
-      [&](const std::string&) { EXPECT_THROW(adb().Shell({"reboot"}), std::runtime_error); });
-  // So quick a reboot is no loss, and under the API only a loss or a fault starts the app again.
-  adb().Shell({"am", "start", "-W", "dev.troop.demo"});
+  EXPECT_THROW(adb().Shell({"reboot"}), std::runtime_error);
+  ASSERT_TRUE(Says("is back")) << output();
   ExpectTheAppToAnswer();
   ExpectOnlyTimeWasLost();
+  ExpectARenewal();
 }
 
 TEST_F(RunningEmulator, IsRenewedWhenAndroidStartsOver) {
@@ -152,6 +151,30 @@ TEST_F(RunningEmulator, IsRenewedWhenAndroidStartsOver) {
   ExpectTheAppToAnswer();
   ExpectOnlyTimeWasLost();
   ExpectARenewal();
+}
+
+TEST_F(Recovery, FollowsARestartedEmulatorToItsNewDiscoveryFile) {
+  const android::Simulation simulation(
+      {.program = BuiltProgram("troop-sim"), .arguments = {"--no-latency", "--reboot-time=400"}});
+  const auto [serial, endpoint] = *android::Discover(simulation.host().discovery).begin();
+  const auto publish = [&](std::string_view name, int console_port, std::string_view token) {
+    return Write(name,
+                 fmt::format("port.serial={}\ngrpc.port=1\ngrpc.token={}\n", console_port, token));
+  };
+  environment_["ANDROID_ADB_SERVER_PORT"] = std::to_string(simulation.host().adb_port);
+  Begin({"-p", "dev.troop.demo", "--max-lost=0", "--serial", serial, "--grpc",
+         std::to_string(endpoint.grpc_port), "--grpc-token-file",
+         publish("pid_1.ini", 5554, endpoint.token)});
+  client_->Await("Skip for now");
+
+  last_write_time(publish("pid_1.ini", 5554, "stale"),
+                  std::filesystem::file_time_type::clock::now() - std::chrono::hours(1));
+  publish("pid_2.ini", 5554, endpoint.token);
+  publish("pid_3.ini", 5556, "anothers");
+  EXPECT_THROW(android::Adb(simulation.host().adb_port, serial).Shell({"reboot"}),
+               std::runtime_error);
+  ASSERT_TRUE(Says("is back")) << output();
+  ExpectOnlyTimeWasLost();
 }
 
 TEST_F(Recovery, ReplacesAnEmulatorThatIsKilled) {
