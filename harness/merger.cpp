@@ -108,7 +108,7 @@ Merger::Merger(const std::vector<fs::path>& folders) {
   std::ranges::copy(problems_, std::back_inserter(*summary_.stated_problems));
   summary_.states = std::max(summary_.states, coverage_.states());
   summary_.activities_seen = std::max(summary_.activities_seen, coverage_.activities());
-  summary_.finished = true;
+  summary_.finished = summary_.merged = true;
 }
 
 void Merger::Add(const fs::path& folder, const std::string& name, StoredRun run) {

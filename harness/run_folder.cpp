@@ -96,10 +96,11 @@ RunFolder::RunFolder(const fs::path& path, Claim claim) {
     // Of two runs that start at once, only one can make the inner folder.
     resumed_ = !fs::is_empty(path_) || !fs::create_directory(path_ / kFindings);
     const bool holds_run = fs::is_directory(path_ / kFindings);
-    if (resumed_ && (!holds_run || claim == Claim::kNew)) {
+    if (resumed_ && (!holds_run || claim != Claim::kNewOrResumed)) {
+      const bool could_resume = holds_run && claim == Claim::kResumable;
       throw BadInput(
           fmt::format("{} is not empty, and troop overwrites nothing; choose another -o{}",
-                      path_.string(), holds_run ? ", or go on with --resume" : ""));
+                      path_.string(), could_resume ? ", or go on with --resume" : ""));
     }
     lock_ = Lock(path_);
     reserve_ = std::make_unique<DiskReserve>(path_);

@@ -27,7 +27,11 @@ std::int64_t BytesIn(const std::filesystem::path& folder);
 // The folder that holds one run's results, and the names in it. No two programs hold one at once.
 class RunFolder {
  public:
-  enum class Claim { kNew, kNewOrResumed };
+  enum class Claim {
+    kNew,
+    kResumable,  // new too, but by a command that takes --resume
+    kNewOrResumed,
+  };
 
   static inline const std::filesystem::path kSummary = "summary.json";
   static inline const std::filesystem::path kCoverage = "coverage.json";

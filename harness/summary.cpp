@@ -96,10 +96,11 @@ void Add(const Summary::Work& other, Summary::Work& work) {
 }
 
 // An emulator that troop starts may get another serial each time, and then goes by its place.
-void AddEarlierDevices(const std::vector<Summary::DeviceWork>& earlier,
+void AddEarlierDevices(std::vector<Summary::DeviceWork> earlier,
                        std::vector<Summary::DeviceWork>& devices) {
   constexpr auto kSerial = &Summary::DeviceWork::serial;
   for (std::size_t index = 0; index < earlier.size(); ++index) {
+    earlier[index].health.retired = 0;  // a resume ends that, though the time stays lost
     auto same = std::ranges::find(devices, earlier[index].serial, kSerial);
     const bool replaced =
         index < devices.size() && std::ranges::count(earlier, devices[index].serial, kSerial) == 0;
@@ -136,7 +137,10 @@ Health Summary::health() const {
 }
 
 std::vector<std::string> Summary::Problems() const {
-  if (stated_problems) return *stated_problems;
+  return stated_problems ? *stated_problems : EvidentProblems();
+}
+
+std::vector<std::string> Summary::EvidentProblems() const {
   std::map<std::string, std::vector<std::string>> serials_by_problem;
   for (const DeviceWork& device : devices) {
     if (!device.problem.empty()) serials_by_problem[device.problem].push_back(device.serial);

@@ -50,6 +50,7 @@ struct Summary {
   std::optional<std::size_t> activities_total;
   std::optional<Shard> shard;
   int resumes = 0;
+  bool merged = false;                             // a report on runs, and no run itself
   double max_lost_percent = kUsualMaxLostPercent;  // of the devices' time, with what was degraded
 
   // What the lanes did.
@@ -85,13 +86,14 @@ struct Summary {
   bool finished = false;
   std::string write_error;  // why this summary is not on disk
 
-  // For one that was read or merged, they take the place of those that it would work out.
+  // For one that was read or merged, they take the place of those that are evident.
   std::optional<std::vector<std::string>> stated_problems;
 
   Health health() const;  // of all devices
 
   // Why the work that was asked for was not all done, each with the devices that it befell.
   std::vector<std::string> Problems() const;
+  std::vector<std::string> EvidentProblems() const;  // from the counts, whatever is stated
   ExitStatus Status() const;  // a finding that is only suspected does not count
 
   bool began() const { return devices_ready > 0 || !findings.empty(); }

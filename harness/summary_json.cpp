@@ -152,6 +152,7 @@ std::string SummaryJson(const Summary& summary) {
   if (const auto& shard = summary.shard) {
     json["shard"] = {{"index", shard->index}, {"count", shard->count}};
   }
+  if (summary.merged) json["merged"] = true;
   json.update(Describe(summary.total));
   for (std::size_t kind = 0; kind < kActionNames.size(); ++kind) {
     json["actions_by_kind"][kActionNames.at(kind)] = summary.actions_by_kind.at(kind);
@@ -195,6 +196,7 @@ Summary ParseSummary(std::string_view text) {
       .rate = json.value("rate", 0.0),
       .simulated = json.value("simulated", false),
       .resumes = static_cast<int>(CountOf(json, "resumes") % 1'000'000),
+      .merged = json.value("merged", false),
       .total = WorkFrom(json),
       .unmatched_rules = Lines(json, "unmatched_rules"),
       .finished = json.at("status") != "running",

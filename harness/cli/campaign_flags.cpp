@@ -60,8 +60,7 @@ void AddNightFlags(CLI::App& command, CampaignOptions& options) {
           "Above this many runnable tasks a core, a freeze is only suspected; 0 is no limit [3]")
       ->check(Between(0, 1e6, "a number from 0 up"));
   flags.add_option("--disk-budget", options.disk.bytes, "For the run folder, such as 500M [8G]")
-      ->check(Between(1 << 20, 1e18, "a size of 1M or more"))
-      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
+      ->transform(ToBytes)
       ->type_name("SIZE");
   flags.add_option("--metrics", options.metrics, "Serve Prometheus metrics; port 0 is a free one")
       ->type_name("[HOST:]PORT");

@@ -46,6 +46,12 @@ void AddUsage(Summary& summary) {
   summary.peak_rss_bytes = usage.ru_maxrss * 1024;
 }
 
+std::int64_t Occurrences(const std::vector<Finding>& findings) {
+  std::int64_t count = 0;
+  for (const Finding& finding : findings) count += finding.count;
+  return count;
+}
+
 // Shards and resumes must not repeat each other's choices. A plain run has the seed as it is given.
 std::uint64_t SeedFor(const Summary& heading) {
   constexpr std::uint64_t kStride = 0x9e37'79b9'7f4a'7c15;
@@ -112,6 +118,11 @@ class CampaignRunner : public Onlooker {
     archive_.findings().Close();
     if (recorder_) summary.captures = recorder_->Close();
     summary.finished = true;
+    if (past_ && !summary.began() && !FoundMore()) {
+      // It fails as a new run would, and leaves the account of the earlier one as it was.
+      summary.write_error = archive_.Save(past_->summary);
+      return summary;
+    }
     AddRest(summary);
     summary.write_error = archive_.Save(summary);
     return summary;
@@ -151,6 +162,10 @@ class CampaignRunner : public Onlooker {
     agenda_.Close();
     CollectResults();
     return Account(fleet);
+  }
+
+  bool FoundMore() {
+    return Occurrences(archive_.findings().List()) > Occurrences(past_->summary.findings);
   }
 
   std::unique_ptr<Planner> MakePlanner() {

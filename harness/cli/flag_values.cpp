@@ -1,3 +1,4 @@
+#include <cmath>
 #include <map>
 
 #include <fmt/format.h>
@@ -34,6 +35,20 @@ std::string ToSeconds(const std::string& text) {
     throw CLI::ValidationError(text + " is not a time such as 90s, 20m or 1h30m, up to a year");
   }
   return fmt::to_string(seconds);
+}
+
+std::string ToBytes(const std::string& text) {
+  static const RE2 kSize(R"(\s*(\d*\.?\d+)\s*(?:([kmgtp])i?)?b?\s*)");
+  const std::map<std::string, int> bits = {{"", 0},   {"k", 10}, {"m", 20},
+                                           {"g", 30}, {"t", 40}, {"p", 50}};
+  double count = 0;
+  std::string unit;
+  const bool read = RE2::FullMatch(CLI::detail::to_lower(text), kSize, &count, &unit);
+  const double bytes = read ? std::ldexp(count, bits.at(unit)) : 0;
+  if (bytes < 1 << 20 || bytes > 1e18) {
+    throw CLI::ValidationError(text + " is not a size of 1M or more, such as 500M or 1.5G");
+  }
+  return fmt::to_string(std::llround(bytes));
 }
 
 }  // namespace troop

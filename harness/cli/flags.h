@@ -17,6 +17,9 @@ CLI::Validator Between(double low, double high, const std::string& wanted);
 // Turns "90", "500ms" or "1h30m" into a number.
 std::string ToSeconds(const std::string& text);
 
+// Turns "500M" or "1.5G" into a whole number.
+std::string ToBytes(const std::string& text);
+
 void AddTargetFlags(CLI::App& command, TargetOptions& target);
 void AddCampaignFlags(CLI::App& command, CampaignOptions& options, RuleFlags& rules);
 void AddShardFlags(CLI::App& command, ShardFlags& shard);

@@ -23,6 +23,12 @@ ExitStatus Conclude(const Summary& summary, const std::filesystem::path& folder,
 
 // Takes what an earlier run did off the options. Returns whether there is anything left to do.
 bool Resume(const Summary& past, CampaignOptions& options) {
+  if (past.merged) {
+    throw BadInput("--resume: that folder holds a report; resume the runs that it was made from");
+  }
+  if (past.simulated != options.target.simulated) {
+    throw BadInput(fmt::format("--resume: that run had {}--sim", past.simulated ? "" : "no "));
+  }
   if (past.strategy != options.strategy) {
     throw BadInput(fmt::format("--resume: that run had --strategy {}", past.strategy));
   }
@@ -45,10 +51,9 @@ bool Resume(const Summary& past, CampaignOptions& options) {
 // For a run that was killed with nothing left to do. What it lacks shows only once it has ended.
 void Close(Summary& summary, const CampaignOptions& options, const RunFolder& folder) {
   std::vector<std::string> problems = summary.Problems();
-  summary.stated_problems.reset();
   summary.finished = true;
   summary.max_lost_percent = options.max_lost_percent;
-  for (std::string& problem : summary.Problems()) {
+  for (std::string& problem : summary.EvidentProblems()) {
     if (std::ranges::count(problems, problem) == 0) problems.push_back(std::move(problem));
   }
   summary.stated_problems = std::move(problems);
@@ -65,7 +70,7 @@ ExitStatus Run(CampaignOptions options, bool resume) {
   if (options.shard && !options.output.empty()) options.output /= FolderName(*options.shard);
 
   const RunFolder folder(options.output,
-                         resume ? RunFolder::Claim::kNewOrResumed : RunFolder::Claim::kNew);
+                         resume ? RunFolder::Claim::kNewOrResumed : RunFolder::Claim::kResumable);
   std::optional<StoredRun> past = ReadRun(folder.path());
   if (past && !past->damage.empty()) throw BadInput(past->damage.front());
   const bool done = past && !Resume(past->summary, options);

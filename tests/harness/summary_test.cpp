@@ -20,6 +20,16 @@ TEST(Summary, AddsUpTimesWithoutOverflow) {
   EXPECT_EQ(all.health().degraded, hours(10));
 }
 
+TEST(Summary, AResumeEndsARetirementButKeepsItsLostTime) {
+  Summary earlier;
+  earlier.devices = {{.serial = "a", .health = {.lost = std::chrono::seconds(7), .retired = 1}}};
+  Summary resumed;
+  resumed.devices = {{.serial = "a"}};
+  AddRun(earlier, Timing::kBefore, resumed);
+  EXPECT_EQ(resumed.health().retired, 0);
+  EXPECT_EQ(resumed.health().lost, std::chrono::seconds(7));
+}
+
 TEST(StoredFile, IsOfALaterFormatHoweverLargeTheNumber) {
   EXPECT_THROW(ParseStored(R"({"format":1e21})"), std::invalid_argument);
 }

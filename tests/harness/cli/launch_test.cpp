@@ -232,6 +232,18 @@ TEST_F(Launch, PassesOnTheEmulatorsOwnWords) {
   EXPECT_THAT(Start(Pixel({"-j3"})).err, HasSubstr("Another emulator instance is running"));
 }
 
+TEST_F(Launch, AResumeThatCannotStartFailsAsANewRunDoesAndChangesNothing) {
+  const auto resume = [&](const Words& flags) {
+    return RunCommand(Pixel(flags + Words{"--resume"}), environment_);
+  };
+  ASSERT_EQ(resume({"--actions=2"}).status, 0);
+  const Json before = summary();
+  EXPECT_EQ(resume({"--actions=4", "--emulator-arg=--no-kvm"}).status, 2);
+  for (const char* key : {"status", "problems", "resumes", "actions", "retired"}) {
+    EXPECT_EQ(summary()[key], before[key]) << key;
+  }
+}
+
 TEST_F(Launch, ReachesEmulatorsByAddressAndKeepsTheirTokensSecret) {
   const android::Simulation simulation(
       {.program = BuiltProgram("troop-sim"), .count = 2, .arguments = {"--no-faults"}});
@@ -249,6 +261,14 @@ TEST_F(Launch, ReachesEmulatorsByAddressAndKeepsTheirTokensSecret) {
   ASSERT_EQ(both.status, 0) << both.err;
   EXPECT_EQ(summary()["devices"].size(), 2);
   EXPECT_THAT(Processes(), IsEmpty());
+
+  const android::Endpoint& first = endpoints.begin()->second;
+  const auto piping = [&](const std::string& token) {
+    return Start(Words{"sh", "-c", R"(echo "$0" | "$@")", token} +
+                 Command(address(first) + Words{"--actions=1", "--grpc-token-file=/dev/stdin"}));
+  };
+  EXPECT_EQ(piping(first.token).status, 0);
+  EXPECT_THAT(piping("").err, HasSubstr("troop has none"));
 
   const std::string wrong = environment_["TROOP_GRPC_TOKEN"] = endpoints.rbegin()->second.token;
   const CommandResult refused = Start(Command(address(endpoints.begin()->second)));

@@ -122,6 +122,7 @@ TEST_F(LongRun, ResumesOnlyTheSameRunAndOnlyWhatIsLeft) {
 
   ExpectRefusal(Run(Quick()), 2, "go on with --resume");
   ExpectRefusal(Run({"--sim", "--resume", "--strategy=dfs"}), 2, "had --strategy mix");
+  ExpectRefusal(Run({"--web=http://127.0.0.1:1", "--resume"}), 2, "that run had --sim");
   ExpectRefusal(Run({"--sim", "--resume", "--seed=2"}), 2, "had --seed 1");
   ExpectRefusal(Run({"--sim", "--resume", "-p", "a.b"}), 2, "tested dev.troop.demo, not a.b");
   ExpectRefusal(Troop({"run", "--sim", "--resume"}), 2, "needs -o");
@@ -159,6 +160,13 @@ TEST_F(LongRun, ShardsSplitASweepAndTheReportNamesThoseThatAreMissing) {
   const CommandResult partial = Troop({"report", run(), "--json"});
   EXPECT_EQ(partial.status, 3);
   EXPECT_THAT(Json::parse(partial.out)["problems"], ElementsAre("1 of 3 shards missing: 1"));
+
+  const Words report = {"report", run(), "-o", Scratch("part")};
+  ASSERT_EQ(Troop(report).status, 3);
+  ExpectRefusal(Troop(report), 2, "choose another -o\n");
+  ExpectRefusal(Troop(Words{"run", "--resume", "-o", Scratch("part")} + Sweeping()), 2,
+                "holds a report");
+  EXPECT_THAT(Read(Scratch("part/summary.json"))["problems"], ElementsAre(HasSubstr("missing")));
 
   const Environment slurm = {{"SLURM_ARRAY_TASK_ID", "20"},
                              {"SLURM_ARRAY_TASK_MIN", "10"},
@@ -218,6 +226,7 @@ TEST_F(LongRun, RefusesBadShardsAndFolders) {
                       {"--sim"}),
                 2, "has gaps");
   ExpectRefusal(Run({"--sim", "--disk-budget=lots"}), 2, "--disk-budget");
+  ExpectRefusal(Run({"--sim", "--disk-budget=0.9M"}), 2, "1M or more");
   ExpectRefusal(Troop({"report", Scratch("")}), 2, "holds no run");
   ExpectRefusal(Troop({"report", Scratch("none")}), 2, "is not a folder");
 }
@@ -225,7 +234,7 @@ TEST_F(LongRun, RefusesBadShardsAndFolders) {
 TEST_F(LongRun, KeepsEveryExampleButNotItsPicturesPastTheDiskBudget) {
   const CommandResult result =
       Run(Sim({"--no-latency"}) + Words{"--strategy=intents", "--burst=0", "--crash-wait=50ms",
-                                        "--disk-budget=1M", "--actions=25"});
+                                        "--disk-budget=0.001G", "--actions=25"});
   ASSERT_EQ(result.status, 1) << result.err;
   const Json findings = summary()["findings"];
   std::ofstream(run() / findings[0]["dir"].get<std::string>() / "ballast")
