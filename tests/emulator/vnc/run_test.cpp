@@ -1,4 +1,5 @@
 #include <csignal>
+#include <thread>
 
 #include <gmock/gmock.h>
 
@@ -110,6 +111,20 @@ TEST_F(VncRun, GoesOnAfterTheServerIsKilledAndRestarted) {
   EXPECT_TRUE(summary()["findings"].empty());
 }
 
+TEST_F(VncRun, LosesTheTimeForWhichTheServerStandsStill) {
+  const Desktop desktop;
+  Start(desktop, {"--max-load=0"});
+  AwaitClicks(desktop, 50);
+  {
+    const vnc::Halt halt(desktop.server());
+    std::this_thread::sleep_for(4s);  // the length of the mishap
+  }
+  AwaitClicks(desktop, 50);
+  Stop();
+  EXPECT_GT(summary()["lost_seconds"], 0);
+  EXPECT_EQ(summary()["degraded_seconds"], 0);
+}
+
 TEST_F(VncRun, TakesMaximsCommandLine) {
   const Desktop desktop;
   const CommandResult result = Troop({"monkey", "--vnc", desktop.address(), "--config", Scratch(""),
@@ -141,11 +156,11 @@ TEST_F(VncRun, IsIncompleteIfItsServerShowsAnotherDevice) {
   const android::Simulation tested(
       {.program = BuiltProgram("troop-sim"), .arguments = {"--no-faults", "--no-latency"}});
   const int adb_port = tested.host().adb_port;
-  const CommandResult result = RunCommand(
-      {BuiltProgram("troop"), "run", "-o", run(), "-p", "dev.troop.demo", "--vnc",
-       vnc::Loopback(port), "--serial", android::ListDevices(adb_port).begin()->first,
-       "--only=tap", "--rate=0", "--no-video", "--seed=1", "--duration=3s"},
-      {{"ANDROID_ADB_SERVER_PORT", std::to_string(adb_port)}, {"HOME", Scratch("")}});
+  const CommandResult result =
+      RunCommand({BuiltProgram("troop"), "run", "-o", run(), "-p", "dev.troop.demo", "--vnc",
+                  vnc::Loopback(port), "--serial", android::ListDevices(adb_port).begin()->first,
+                  "--only=tap", "--rate=0", "--no-video", "--seed=1", "--duration=3s"},
+                 {{"ANDROID_ADB_SERVER_PORT", std::to_string(adb_port)}, {"HOME", Scratch("")}});
   EXPECT_EQ(result.status, 3) << result.err;
   EXPECT_EQ(Performed("tap"), 0);
   // A starved troop may have sent none in time.

@@ -1,6 +1,7 @@
 // Devices and browsers that fail in mid-run.
 
 #include <csignal>
+#include <thread>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -33,8 +34,12 @@ class Recovery : public ApiTest {
     return script;
   }
 
+  void Signal(int signal) const {
+    EXPECT_EQ(kill(-std::stoi(ReadFile(Scratch("program.pid"))), signal), 0);
+  }
+
   void KillAndAwaitAnother() const {
-    ASSERT_EQ(kill(-std::stoi(ReadFile(Scratch("program.pid"))), SIGKILL), 0);
+    Signal(SIGKILL);
     ASSERT_TRUE(Says("is back")) << output();
   }
 
@@ -193,15 +198,29 @@ TEST_F(Recovery, ReplacesAnEmulatorThatIsKilled) {
   ExpectARenewal();
 }
 
-TEST_F(Recovery, ReplacesABrowserThatCrashes) {
-  const WebServer server(WebServer::Pages{{"/", {R"html(<!doctype html>
-    <meta name=viewport content='width=device-width'>
-    <button onclick="this.textContent = 'Hit'">Press</button>)html"}}});
-  Begin({"--web", server.Url("/"), "--max-lost=0", "--browser",
-         Killable("$(command -v chromium-headless-shell || echo chromium)"),
-         "--browser-arg=--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"});
-  ASSERT_TRUE(client_->Insist("Press", "Hit"));
+class RunningBrowser : public Recovery {
+ protected:
+  void SetUp() override {
+    Begin({"--web", server_.Url("/"), "--max-lost=0", "--max-load=0", "--browser",
+           Killable("$(command -v chromium-headless-shell || echo chromium)"),
+           "--browser-arg=--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"});
+    ASSERT_TRUE(client_->Insist("Press", "Hit"));
+  }
 
+  const WebServer server_{WebServer::Pages{{"/", {R"html(<!doctype html>
+    <meta name=viewport content='width=device-width'>
+    <button onclick="this.textContent = 'Hit'">Press</button>)html"}}}};
+};
+
+TEST_F(RunningBrowser, LosesTheTimeForWhichItStandsStill) {
+  Signal(SIGSTOP);
+  std::this_thread::sleep_for(std::chrono::seconds(6));  // the length of the mishap
+  Signal(SIGCONT);
+  ExpectOnlyTimeWasLost();
+  EXPECT_GT(summary()["lost_seconds"], 0);
+}
+
+TEST_F(RunningBrowser, IsReplacedIfItCrashes) {
   ASSERT_NO_FATAL_FAILURE(KillAndAwaitAnother());
   client_->Await("Press");
   EXPECT_TRUE(client_->Insist("Press", "Hit"));
