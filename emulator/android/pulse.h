@@ -15,10 +15,9 @@ class Pulse {
  public:
   struct Listener {
     std::function<void(bool silent)> on_silence;  // it is unheard or dropped, or no longer
-    std::function<void()>
-        on_stall;  // it, or this host, stood still for long enough to cause an ANR
-    std::function<void()> on_frozen;  // silent for too long
-    std::function<void()> on_break;   // adb has dropped the device
+    std::function<void()> on_stall;               // it, or this host, paused enough for an ANR
+    std::function<void()> on_frozen;              // silent for too long
+    std::function<void()> on_break;               // adb has dropped the device
   };
 
   Pulse(Reactor& reactor, Listener listener);
