@@ -143,7 +143,8 @@ std::string PackageDump(Phone& phone, const std::string& name) {
       ShortComponent(name, app.launcher));
   return fmt::format(
       "{}Packages:\n  Package [{}] (7a41c09):\n    appId={}\n    codePath={}\n"
-      "    versionCode=1 minSdk=21 targetSdk={}\n{}{}",
+      "    versionCode=1 minSdk=21 targetSdk={}\n    minExtensionVersions=[]\n"
+      "    versionName=1.0\n{}{}",
       app.launcher.empty() ? "" : resolver, name, found->second.uid, InstallFolder(name),
       app.target_sdk, Permissions(found->second), UserState(found->second));
 }

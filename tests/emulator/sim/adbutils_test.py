@@ -156,6 +156,8 @@ class Adbutils(Rig):
         device.sync.push(os.environ["TROOP_DEMO_APK"], APK)
         device.install_remote(APK, clean=True)
         self.assertIn(PACKAGE, device.list_packages(["-3"]))
+        info = device.app_info(PACKAGE)
+        self.assertEqual((info.version_name, info.version_code), ("1.0", 1))
 
         device.app_start(PACKAGE, ".SplashActivity")
         wait_for(lambda: device.app_current().activity == f"{PACKAGE}.LoginActivity")
