@@ -141,6 +141,8 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--drop-input", "FRACTION",
      [](Flags& f, Value v) { f.settings.drop_input = Within(v, 0.0, 1.0); },
      "of gestures, keys and texts to lose (0)"},
+    {"--touch-hold", "MS", [](Flags& f, Value v) { f.touch_hold = Milliseconds(v); },
+     "how long a touch takes up room in the queue of 64 events (0)"},
     {"--tree-lag", "MS[-MS]", SetTreeLag, "from capturing a tree to sending it (5-10)"},
     {"--tree-cut", "FRACTION", [](Flags& f, Value v) { f.settings.tree_cut = Within(v, 0.0, 1.0); },
      "of the agent's reads to fail or cut short (0)"},

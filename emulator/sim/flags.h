@@ -18,6 +18,7 @@ struct Flags {
   std::string snapshot;
   bool cold_boot = false;
   Duration boot_time{};
+  Duration touch_hold{};
   std::optional<int> port;
   std::optional<int> grpc_port;
   bool grpc_token = false;

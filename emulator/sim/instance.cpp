@@ -102,8 +102,9 @@ void Instance::Start(RpcServers& servers) {
   const std::string token = flags.grpc_token || !flags.grpc_port ? NewToken() : "";
   const bool any_port = flags.free_ports || port_ + kGrpcPortOffset > UINT16_MAX;
   const int usual_port = any_port ? 0 : port_ + kGrpcPortOffset;
-  const int grpc_port = servers.Serve(flags.grpc_port ? *flags.grpc_port + index_ : usual_port,
-                                      EmulatorController(phone_, shared_.painter, token));
+  const int grpc_port =
+      servers.Serve(flags.grpc_port ? *flags.grpc_port + index_ : usual_port,
+                    EmulatorController(phone_, shared_.painter, token, flags.touch_hold));
   stop_grpc_ = [&servers, grpc_port] { servers.Stop(grpc_port); };
 
   discovery_->Write(

@@ -7,6 +7,7 @@
 #include "emulator/sim/model/keys.h"
 #include "emulator/sim/wire/hardware.h"
 #include "emulator/sim/wire/screenshots.h"
+#include "emulator/sim/wire/touch_queue.h"
 
 namespace troop::sim {
 namespace {
@@ -35,8 +36,8 @@ void WithRequest(const CallPtr& call, const Use& use) {
 
 class Controller {
  public:
-  Controller(Phone& phone, Painter& painter, std::string token)
-      : phone_(phone), painter_(painter), token_(std::move(token)) {}
+  Controller(Phone& phone, Painter& painter, std::string token, Duration touch_hold)
+      : phone_(phone), painter_(painter), token_(std::move(token)), touches_(phone, touch_hold) {}
 
   void Handle(const CallPtr& call) {
     static const std::map<std::string_view, void (Controller::*)(const CallPtr&)> kMethods = {
@@ -130,10 +131,7 @@ class Controller {
   }
 
   void Apply(const proto::TouchEvent& event) {
-    if (event.display() != 0) return;
-    for (const proto::Touch& touch : event.touches()) {
-      phone_.Touch(touch.identifier(), {touch.x(), touch.y()}, touch.pressure() != 0);
-    }
+    if (event.display() == 0) touches_.Push(event);
   }
 
   // A key acts as it comes up, so the default type, keydown, does nothing by itself.
@@ -154,13 +152,16 @@ class Controller {
   Phone& phone_;
   Painter& painter_;
   std::string token_;
+  TouchQueue touches_;
   std::set<int> held_keys_;
 };
 
 }  // namespace
 
-RpcServers::Handler EmulatorController(Phone& phone, Painter& painter, const std::string& token) {
-  return std::bind_front(&Controller::Handle, std::make_shared<Controller>(phone, painter, token));
+RpcServers::Handler EmulatorController(Phone& phone, Painter& painter, const std::string& token,
+                                       Duration touch_hold) {
+  return std::bind_front(&Controller::Handle,
+                         std::make_shared<Controller>(phone, painter, token, touch_hold));
 }
 
 }  // namespace troop::sim

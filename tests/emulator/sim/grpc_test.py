@@ -113,6 +113,14 @@ class Controller(Rig):
             self.assert_fails(Code.INVALID_ARGUMENT, self.stream_input, [Empty()], **self.auth)
             self.stop()
 
+    def test_a_full_queue_drops_touches(self):
+        self.begin("--touch-hold", "600000")
+        agent = self.agent()
+        self.stream_input(tap(*centre(agent.read(), "Welcome")) * 16, **self.auth)
+        agent.read(barrier=(5, 9000))
+        agent.read()
+        self.assertEqual(agent.releases, 5)
+
     def test_an_old_emulator_has_no_input_stream(self):
         self.begin("--unary-input")
         self.assert_fails(Code.UNIMPLEMENTED, self.stream_input, [], **self.auth)
