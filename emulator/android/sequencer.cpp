@@ -9,6 +9,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t kMaxInFlight = 1024;
+constexpr auto kMostCatchUp = 10ms;
 
 Sequencer::Sequencer(Reactor& reactor, std::unique_ptr<TouchInput> touch_input, Listener listener)
     : touch_input_(std::move(touch_input)),
@@ -86,9 +87,11 @@ bool Sequencer::MustWait(const Call& call) {
 
 void Sequencer::BeginGesture(Ticket ticket, const Action& action) {
   gesture_ = PlanGesture(action);
-  gesture_start_ = Clock::now();
+  if (ledger_.empty()) backlog_.Clear();
   ledger_.Add(ticket, CountReleases(gesture_));
-  ContinueGesture();
+  const Clock::time_point now = Clock::now();
+  gesture_start_ = backlog_.RoomFor(gesture_, now);
+  gesture_start_ == now ? ContinueGesture() : AwaitNextStep();
   if (!watching_ledger_) WatchLedger();
 }
 
@@ -97,8 +100,15 @@ void Sequencer::ContinueGesture() {
   const auto later =
       std::ranges::find_if(gesture_, [&](const TouchStep& step) { return step.at > now; });
   touch_input_->Send({gesture_.begin(), later}, display_);
+  const Clock::time_point sent = Clock::now();
+  backlog_.Add({gesture_.begin(), later}, sent);
   gesture_.erase(gesture_.begin(), later);
-  if (gesture_.empty()) return;
+  // Rushing after a stall would overfill the touchscreen, and spoil a double tap.
+  gesture_start_ = std::max(gesture_start_, sent - now - kMostCatchUp);
+  if (!gesture_.empty()) AwaitNextStep();
+}
+
+void Sequencer::AwaitNextStep() {
   gesture_timer_.After(gesture_start_ + gesture_.front().at - Clock::now(), [this] {
     ContinueGesture();
     Advance();

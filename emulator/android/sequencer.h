@@ -9,6 +9,7 @@
 
 #include "emulator/android/guest.h"
 #include "emulator/android/hardware.h"
+#include "emulator/android/touch_backlog.h"
 #include "emulator/android/touch_ledger.h"
 #include "emulator/device.h"
 #include "emulator/reactor.h"
@@ -53,6 +54,7 @@ class Sequencer {
   bool MustWait(const Call& call);
   void BeginGesture(Ticket ticket, const Action& action);
   void ContinueGesture();
+  void AwaitNextStep();
   void BeginTyping(Ticket ticket, const Action& action);
   void BeginRead(Ticket ticket);
   void Ping();
@@ -68,6 +70,7 @@ class Sequencer {
   std::vector<TouchStep> gesture_;  // the steps still to come
   std::chrono::steady_clock::time_point gesture_start_;
   Timer gesture_timer_;
+  TouchBacklog backlog_;
 
   TouchLedger ledger_;
   Timer ledger_timer_;
