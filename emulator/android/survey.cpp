@@ -1,5 +1,8 @@
 #include "emulator/android/survey.h"
 
+#include <map>
+
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "emulator/android/adb.h"
@@ -7,33 +10,39 @@
 #include "emulator/android/package_dump.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/error.h"
+#include "emulator/nameless_file.h"
 #include "emulator/patience.h"
-#include "emulator/scratch_folder.h"
 
 namespace troop::android {
 namespace {
 
 using namespace std::chrono_literals;
-using Paths = std::vector<std::filesystem::path>;
 
 constexpr std::uint64_t kMostBytes = 4ULL << 30;
 constexpr std::size_t kMostFiles = 256;
 
-Paths PullApp(const Adb& adb, const std::string& package, int user,
-              const std::filesystem::path& folder) {
+// Each file by its path on the device.
+std::map<std::string, NamelessFile> PullApp(const Adb& adb, const std::string& package, int user) {
   const std::string listing = adb.Shell(ForUser(user, {"pm", "path"}, {package})).output;
   const std::vector<std::string> paths = ParseApkPaths(listing);
   if (paths.empty() || paths.size() > kMostFiles) {
     throw BadInput(
         fmt::format("`pm path {}` lists {} files: {}", package, paths.size(), Excerpt(listing)));
   }
-  Paths files;
+  std::map<std::string, NamelessFile> files;
   std::uint64_t room = kMostBytes;
-  for (const std::string& path : paths) {
-    files.push_back(folder / std::filesystem::path(path).filename());
-    room -= adb.Pull(path, files.back(), room);
-  }
+  for (const std::string& path : paths) room -= adb.Pull(path, files[path].path(), room);
   return files;
+}
+
+Surface ReadInstalled(const std::map<std::string, NamelessFile>& pulled, ApkQuery query) {
+  std::map<std::string, std::string> names;
+  for (const auto& [name, file] : pulled) names[query.files.emplace_back(file.path())] = name;
+  try {
+    return ReadSurface(query);
+  } catch (const BadInput& error) {
+    throw BadInput(absl::StrReplaceAll(error.what(), names));
+  }
 }
 
 bool Answers(int port, const std::string& serial, const std::stop_token& stop) {
@@ -61,16 +70,14 @@ std::optional<Surveyed> Attempt(const EmulatorTarget& target, const std::string&
 }  // namespace
 
 Surface ReadFromDevice(const Adb& adb, const EmulatorTarget& target) {
-  const ScratchFolder folder;
   const int user = CurrentUser(adb);
   const PackageDump dump = DumpPackage(adb, target.package, user);
-  ApkQuery query{.files = target.apks.empty() ? PullApp(adb, target.package, user, folder.path())
-                                              : target.apks,
-                 .read_code = target.survey == SurveyDepth::kCode,
-                 .state = dump.state};
+  ApkQuery query{
+      .files = target.apks, .read_code = target.survey == SurveyDepth::kCode, .state = dump.state};
   query.state.api_level = ApiLevel(adb);
 
-  Surface surface = ReadSurface(query);
+  Surface surface = target.apks.empty() ? ReadInstalled(PullApp(adb, target.package, user), query)
+                                        : ReadSurface(query);
   surface.api_level = query.state.api_level;
   for (const auto& [name, granted] : dump.permissions) surface.runtime_permissions.push_back(name);
   return surface;

@@ -55,7 +55,7 @@ TEST(Survey, ReadsNoCodeUnlessAsked) {
 
 TEST(Survey, GivesAProblemAndKeepsTheDevice) {
   Rig rig;
-  rig.target.package = "com.android.settings";  // whose file is a mere stand-in
+  rig.target.package = "com.android.settings";  // which has no file
   const Surveyed surveyed = SurveyOf(rig, SurveyDepth::kManifest);
   EXPECT_FALSE(surveyed.surface);
   EXPECT_THAT(surveyed.problem, Not(IsEmpty()));
