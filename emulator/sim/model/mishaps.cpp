@@ -45,7 +45,7 @@ void Mishaps::Reboot() {
   Fall(Stage::kOff);
   recovery_.After(core_.settings.reboot_time / 2, [this] {
     for (std::size_t i = 0; i < kBufferNames.size(); ++i) core_.log.Clear(static_cast<Buffer>(i));
-    stage_ = Stage::kBooting;
+    if (stage_ == Stage::kOff) stage_ = Stage::kBooting;  // with no reboot time, it is up by now
   });
 }
 

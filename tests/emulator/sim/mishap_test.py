@@ -31,6 +31,11 @@ class Mishaps(Rig):
         self.says(f"pidof {PACKAGE}", "", 1)
         self.launch()
 
+    def test_a_reboot_may_take_no_time(self) -> None:
+        self.start("--no-latency", "--reboot-time", "0")
+        self.adb("reboot")
+        wait_for(lambda: self.shell("getprop sys.boot_completed").strip() == "1")
+
     def test_only_root_can_kill_the_system_and_the_app_goes_with_it(self) -> None:
         self.start("--no-latency", "--reboot-time", "600000")
         self.launch()
