@@ -63,7 +63,8 @@ bool Sweep::HasWorkFor(int lane) const {
 
 void Sweep::Take(int lane, const Verdict& verdict) {
   Work& work = lanes_.at(lane);
-  const bool gave_up = verdict.crash || verdict.elapsed >= kLongestUnreadable;
+  const bool gave_up = verdict.crash || verdict.ending == Verdict::Ending::kCutShort ||
+                       verdict.elapsed >= kLongestUnreadable;
   budget_.Charge(lane, verdict, work.inquiries.empty() && verdict.deliveries.empty() && gave_up);
 
   if (std::exchange(work.bursting, false)) return EndBursts(work, verdict);

@@ -58,7 +58,7 @@ void WriteFinding(const std::filesystem::path& folder, const Finding& finding,
 
 // Makes the video from the reel in `folder`, if it holds one, and with `stills` its frames as
 // pictures too. One that cannot be made costs a warning, not the finding, and its reel is kept.
-void Develop(const std::filesystem::path& folder, bool stills = true);
+void Develop(const std::filesystem::path& folder, bool stills);
 
 // Adds the short way to it. Throws std::runtime_error.
 void WriteReproduction(const std::filesystem::path& folder, const Finding& finding,

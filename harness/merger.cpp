@@ -165,8 +165,8 @@ Summary Merger::Write(const RunFolder& folder) const {
     copy(source, folder.path() / finding.folder,
          fs::copy_options::recursive | fs::copy_options::skip_symlinks);
     AmendFinding(folder.path() / finding.folder, finding);
-    Develop(folder.path() / finding.folder);
   }
+  Mend(folder.path(), written.findings);
   for (const fs::path& run : folders_) {
     if (exists(run / RunFolder::kCrashDump)) {
       AppendWhole(folder.crash_dump(), ReadFile(run / RunFolder::kCrashDump));

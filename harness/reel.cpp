@@ -4,12 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "emulator/screen.h"
 #include "harness/json.h"
 
 namespace troop {
 namespace {
-
-constexpr int kLongestSide = 16'384;
 
 Json Describe(Size size) { return {size.width, size.height}; }
 
@@ -21,7 +20,8 @@ int PixelsFrom(double number) {
 
 Size SizeFrom(const Json& json) {
   const Size size{PixelsFrom(json.at(0)), PixelsFrom(json.at(1))};
-  if (std::min(size.width, size.height) < 0 || std::max(size.width, size.height) > kLongestSide) {
+  if (std::min(size.width, size.height) < 0 ||
+      std::max(size.width, size.height) > Screen::kMaxSide) {
     throw std::invalid_argument("a size is out of range");
   }
   return size;

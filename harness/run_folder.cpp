@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "emulator/error.h"
@@ -84,7 +85,10 @@ std::int64_t BytesIn(const fs::path& folder) {
   std::error_code none;
   std::uintmax_t bytes = 0;
   for (const auto& entry : fs::recursive_directory_iterator(folder, none)) {
-    if (entry.is_regular_file()) bytes += entry.file_size() / entry.hard_link_count();
+    struct stat file = {};  // it may be gone by now
+    if (lstat(entry.path().c_str(), &file) == 0 && S_ISREG(file.st_mode) && file.st_nlink > 0) {
+      bytes += file.st_size / file.st_nlink;
+    }
   }
   return static_cast<std::int64_t>(bytes);
 }

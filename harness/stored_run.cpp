@@ -74,14 +74,16 @@ std::optional<StoredRun> ReadRun(const fs::path& folder) {
   return run;
 }
 
-void Mend(const fs::path& folder, const StoredRun& run) {
+void Mend(const fs::path& folder, const std::vector<Finding>& findings,
+          std::int64_t stills_budget) {
   RemoveLeftovers(folder / RunFolder::kFindings, "");
-  for (const Finding& finding : run.summary.findings) {
+  const bool stills = BytesIn(folder / RunFolder::kFindings) < stills_budget;
+  for (const Finding& finding : findings) {
     if (finding.folder.empty()) continue;
     const std::string smallest = Finding::SmallestFolder(finding.smallest.value_or(0));
     RemoveLeftovers(folder / finding.folder, smallest);
-    Develop(folder / finding.folder);
-    Develop(folder / finding.folder / smallest);
+    Develop(folder / finding.folder, stills);
+    Develop(folder / finding.folder / smallest, stills);
   }
 }
 

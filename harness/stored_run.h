@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,9 +22,10 @@ struct StoredRun {
 // Empty if the run never saved anything. Throws BadInput, if its summary is damaged.
 std::optional<StoredRun> ReadRun(const std::filesystem::path& folder);
 
-// Removes what a kill left half written in the findings of `run`, and makes the videos that it cut
-// short. No other program may hold `folder`.
-void Mend(const std::filesystem::path& folder, const StoredRun& run);
+// Removes what a kill left half written in the findings of the run in `folder`, and makes the
+// videos that it cut short. No other program may hold that folder.
+void Mend(const std::filesystem::path& folder, const std::vector<Finding>& findings,
+          std::int64_t stills_budget = std::numeric_limits<std::int64_t>::max());
 
 // Gives a file's text to `parse`. Throws BadInput with the file's name if that throws.
 void ReadStored(const std::filesystem::path& file,

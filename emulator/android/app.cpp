@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "emulator/android/apk/apk.h"
 #include "emulator/android/install.h"
 #include "emulator/android/package_dump.h"
 #include "emulator/android/shell_output.h"
@@ -25,8 +26,9 @@ std::string ClassOf(const std::string& activity) { return activity.substr(activi
 
 }  // namespace
 
-App::App(Adb adb, std::string package, std::optional<Intent> launch)
-    : adb_(std::move(adb)), package_(std::move(package)) {
+App::App(Adb adb, std::string package, std::optional<Intent> launch,
+         std::vector<std::filesystem::path> apks)
+    : adb_(std::move(adb)), package_(std::move(package)), apks_(std::move(apks)) {
   FindLauncher();
   if (launch) launch_ = Complete(*std::move(launch));
 }
@@ -62,13 +64,10 @@ void App::FindLauncher() {
   const Words query = {"cmd", "package", "query-activities", "--components"};
   const std::string output = adb_.Shell(Command(query, LauncherIntent())).output;
   if (const auto activities = ParseActivities(output, package_)) {
-    // Debug builds often carry LeakCanary's launcher as well.
-    const auto own = std::ranges::find_if(*activities, [](const std::string& activity) {
-      return activity.find("leakcanary.") == std::string::npos;
-    });
+    const auto own = std::ranges::find_if_not(*activities, IsOfDebugTool);
     if (own != activities->end()) launcher_ = ClassOf(*own);
   } else if (ApiLevel(adb_) < 24) {
-    launcher_ = ReadFromDevice(adb_, {.package = package_}).launcher;
+    launcher_ = ReadFromDevice(adb_, {.package = package_, .apks = apks_}).launcher;
   } else {
     throw std::runtime_error("cannot look for the app's launcher: " + ParseComplaint(output));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -18,7 +19,9 @@ class LaunchFailed : public std::runtime_error {
 class App {
  public:
   // `launch`, if given, opens it afresh in place of the launcher's intent.
-  App(Adb adb, std::string package, std::optional<Intent> launch = {});
+  // `apks` are its files, if they are on this host.
+  App(Adb adb, std::string package, std::optional<Intent> launch = {},
+      std::vector<std::filesystem::path> apks = {});
 
   const std::string& package() const { return package_; }
   bool launchable() const { return launch_ || !launcher_.empty(); }
@@ -44,6 +47,7 @@ class App {
 
   Adb adb_;
   std::string package_;
+  std::vector<std::filesystem::path> apks_;
   std::string launcher_;  // a class
   std::optional<Intent> launch_;
   bool grants_ = false;

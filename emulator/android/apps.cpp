@@ -56,7 +56,7 @@ App MainApp(const Adb& adb, const EmulatorTarget& target,
                                    ? "install it, or give its file with --apk"
                                    : fmt::format("did you mean {}?", fmt::join(nearest, " or "))));
   }
-  App app(adb, target.package, target.launch);
+  App app(adb, target.package, target.launch, target.apks);
   if (!app.launchable() && target.survey != SurveyDepth::kCode) {
     throw BadInput(target.package + " has no launcher activity, so troop cannot start it");
   }

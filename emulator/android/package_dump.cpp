@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "emulator/android/logcat/cursor.h"
+#include "emulator/android/properties.h"
 #include "emulator/android/shell_output.h"
 
 namespace troop::android {
@@ -83,7 +84,7 @@ std::vector<std::string> ForUser(int user, std::vector<std::string> command,
 }
 
 int ApiLevel(const Adb& adb) {
-  return ParseNumber(adb.Shell({"getprop", "ro.build.version.sdk"}).output).value_or(0);
+  return ParseNumber(Property(adb, "ro.build.version.sdk")).value_or(0);
 }
 
 }  // namespace troop::android

@@ -6,6 +6,7 @@
 
 #include "emulator/android/adb.h"
 #include "emulator/android/emulator_device.h"
+#include "emulator/android/properties.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/patience.h"
 
@@ -23,7 +24,7 @@ EmulatorTarget WithoutRepeats(EmulatorTarget target) {
 
 // The property stays set while the system's server starts over, as it does after a crash.
 bool HasBooted(const Adb& adb) {
-  return ParseNumber(adb.Shell({"getprop", "sys.boot_completed"}).output) == 1 &&
+  return Property(adb, "sys.boot_completed") == "1" &&
          !ParsePackages(adb.Shell({"pm", "list", "packages"}).output).empty();
 }
 

@@ -74,7 +74,7 @@ ExitStatus Run(CampaignOptions options, bool resume) {
   std::optional<StoredRun> past = ReadRun(folder.path());
   if (past && !past->damage.empty()) throw BadInput(past->damage.front());
   const bool done = past && !Resume(past->summary, options);
-  if (past) Mend(folder.path(), *past);
+  if (past) Mend(folder.path(), past->summary.findings, options.disk.for_stills());
   if (done) {
     spdlog::info("{} has done all that was asked", folder.path().string());
     if (!past->summary.finished) Close(past->summary, options, folder);

@@ -89,6 +89,14 @@ TEST_F(SweepTest, LosesNoAttemptAndNoCulpritWithADeviceThatDies) {
   }
 }
 
+TEST_F(SweepTest, EndsThoughEveryLaunchIsInDoubt) {
+  Script script = Running(Receivers(3));
+  script.after_reset = [](int, FakeDevice& device) {
+    device.Emit(Fault{.kind = FaultKind::kDeath, .doubt = "the device was out of memory"});
+  };
+  EXPECT_EQ(Sweep({script}).Status(), ExitStatus::kIncomplete);
+}
+
 TEST_F(SweepTest, EndsWithoutWaitingForADeviceThatIsDown) {
   Script dying = Running(Receivers(20), [](const Intent&, FakeDevice& device) {
     if (device.received().size() == 2) device.Die();

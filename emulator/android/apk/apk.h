@@ -26,4 +26,9 @@ struct ApkQuery {
 // Throws BadInput, with the file's name and the cause, if a file is no APK or is too large.
 Surface ReadSurface(const ApkQuery& query);
 
+// Debug builds often carry LeakCanary's launcher beside the app's own.
+inline bool IsOfDebugTool(std::string_view activity) {
+  return activity.find("leakcanary.") != std::string_view::npos;
+}
+
 }  // namespace troop::android

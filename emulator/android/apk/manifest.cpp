@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_split.h>
 
+#include "emulator/android/apk/apk.h"
 #include "emulator/android/apk/intent_filter.h"
 #include "emulator/android/apk/permissions.h"
 
@@ -48,7 +49,7 @@ bool IsLauncher(const Component& component) {
     return std::ranges::count(filter.actions, "android.intent.action.MAIN") > 0 &&
            std::ranges::count(filter.categories, "android.intent.category.LAUNCHER") > 0;
   };
-  return IsActivity(component) && component.enabled &&
+  return IsActivity(component) && component.enabled && !IsOfDebugTool(component.name) &&
          std::ranges::any_of(component.filters, launches);
 }
 

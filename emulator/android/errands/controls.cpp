@@ -6,6 +6,7 @@
 
 #include "emulator/android/errands/refusal.h"
 #include "emulator/android/package_dump.h"
+#include "emulator/android/properties.h"
 #include "emulator/android/proto/emulator_controller.pb.h"
 #include "emulator/android/shell_output.h"
 #include "emulator/patience.h"
@@ -187,7 +188,7 @@ std::string Controls::Query(const std::vector<std::string>& words, const char* p
 }
 
 bool Controls::PropertyHas(const char* name, const char* pattern) const {
-  return RE2::PartialMatch(adb_.Shell({"getprop", name}).output, pattern);
+  return RE2::PartialMatch(Property(adb_, name), pattern);
 }
 
 // A phone with room for several SIMs has a setting for each, and `svc` works the default one's.

@@ -22,7 +22,7 @@ bool MayBeProtected(const Intent& intent) {
 }  // namespace
 
 ActionDone IntentSender::Send(const Intent& intent) {
-  if (MayBeProtected(intent) && ApiLevel(adb_) < 24) {
+  if (MayBeProtected(intent) && api_level() < 24) {
     throw Denied("before Android 7 the shell may send the system's broadcasts, which no app can");
   }
   ActionDone done = SendOnce(intent);
@@ -46,6 +46,12 @@ void IntentSender::AllowServices(const std::string& package) {
   App& app = apps_.current();
   if (app.package() == package && app.launchable()) return app.Show();
   adb_.Shell({"cmd", "deviceidle", "tempwhitelist", "-u", std::to_string(user()), package});
+}
+
+int IntentSender::api_level() {
+  if (api_level_ == 0) api_level_ = ApiLevel(adb_);
+  if (api_level_ == 0) throw Refused("the device did not tell its API level");
+  return api_level_;
 }
 
 int IntentSender::user() {

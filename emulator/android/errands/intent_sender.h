@@ -27,12 +27,14 @@ class IntentSender {
   ActionDone SendOnce(const Intent& intent);
   void AllowServices(const std::string& package);
   std::vector<std::string> FindShellUser() const;
+  int api_level();
   int user();  // of Android, whose copy of the app is tested
 
   const Adb& adb_;
   Apps& apps_;
   std::chrono::milliseconds patience_;
   std::optional<std::vector<std::string>> as_shell_;  // the words that go before a command
+  int api_level_ = 0;
   std::optional<int> user_;
 };
 

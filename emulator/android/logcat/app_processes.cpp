@@ -44,6 +44,10 @@ std::optional<AppProcesses::Death> AppProcesses::Add(const LogEntry& entry) {
     Excuse(text.Number(), name);
   } else if (entry.tag.starts_with("wm_") && entry.tag.ends_with("_activity")) {
     AddResume(entry);
+  } else if (entry.tag == "Zygote") {  // Process PID exited cleanly (STATUS)
+    Cursor text(entry.message);
+    const std::optional<int> pid = text.Skip("Process ") ? text.Number() : std::nullopt;
+    if (pid && text.Skip(" exited cleanly")) Mark(*pid, &Process::quit);
   } else if (entry.message.starts_with("System.exit called") ||
              KilledByWriter(entry) == entry.pid) {
     Mark(entry.pid, &Process::quit);

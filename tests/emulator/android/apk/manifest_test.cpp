@@ -99,6 +99,10 @@ TEST_F(ApkManifest, LetsTheDeviceOverrideWhatIsEnabled) {
                            launches + "</activity-alias></application>";
   EXPECT_THAT(WithinReach(Read(body)), ElementsAre("On"));
   EXPECT_EQ(Read(body).launcher, "a.b.On");
+  EXPECT_EQ(Read(R"(<application><activity a:name="leakcanary.Leaks">)" + launches +
+                 "</activity></application>")
+                .launcher,
+            "");
 
   const Surface swapped = Read(body, {.components = {{"a.b.Off", true}, {"a.b.On", false}}});
   EXPECT_THAT(WithinReach(swapped), ElementsAre("Off"));

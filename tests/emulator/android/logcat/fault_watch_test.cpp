@@ -273,6 +273,13 @@ TEST_F(Watch, DoubtsAWordlessDeathWhenMemoryHasRunOut) {
   EXPECT_EQ(Outcome(Died(8)), "death 8");
 }
 
+TEST_F(Watch, DoesNotDoubtAnExitThatTheZygoteSaw) {
+  Feed(Start(1) + Start(2));
+  EXPECT_EQ(Outcome(Error(9, "Zygote", "Process 1 exited cleanly (3)") + Died(1) + AmLowMemory() +
+                    Error(9, "Zygote", "Process 2 exited due to signal 9 (Killed)") + Died(2)),
+            "death 1, death 2?");
+}
+
 TEST_F(Watch, AnExpectedKillExcusesOnlyTheDeathsOfThoseAlive) {
   Feed(Start(1) + Start(2));
   watch_.ExpectKill(kApp);
