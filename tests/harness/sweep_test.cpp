@@ -92,7 +92,9 @@ TEST_F(SweepTest, LosesNoAttemptAndNoCulpritWithADeviceThatDies) {
 TEST_F(SweepTest, EndsThoughEveryLaunchIsInDoubt) {
   Script script = Running(Receivers(3));
   script.after_reset = [](int, FakeDevice& device) {
-    device.Emit(Fault{.kind = FaultKind::kDeath, .doubt = "the device was out of memory"});
+    Fault death = Crash("exit", FaultKind::kDeath);
+    death.doubt = "the device was out of memory";
+    device.Emit(death);
   };
   EXPECT_EQ(Sweep({script}).Status(), ExitStatus::kIncomplete);
 }
