@@ -26,10 +26,11 @@ def fuzz(build: Path, flags: list[str], folder: Path) -> Any:
     return json.loads((folder / "summary.json").read_text())
 
 
-def blame(title: str) -> str | None:
+def blame(finding: Path) -> str | None:
+    stack = json.loads((finding / "finding.json").read_text())["report"]
     with LABELS.open() as file:
         rows = csv.DictReader((line for line in file if line[0] != "#"), delimiter="\t")
-        return next((row["blame"] for row in rows if row["title holds"] in title), None)
+        return next((row["blame"] for row in rows if row["stack holds"] in stack), None)
 
 
 def main() -> None:
@@ -45,8 +46,8 @@ def main() -> None:
     breaches = []
     for name, flags in cases.items():
         summary = fuzz(options.build, [f"--seed={options.seed}", *flags], runs / name)
-        titles = [each["title"] for each in summary["findings"]]
-        blames = Counter(map(blame, titles))
+        blamed = {each["title"]: blame(runs / name / each["dir"]) for each in summary["findings"]}
+        blames = Counter(blamed.values())
         seconds, coverage = summary["seconds"], summary["coverage"]
         print_row(
             [
@@ -59,7 +60,7 @@ def main() -> None:
             ]
         )
         breaches += summary["problems"]
-        breaches += [f"not in {LABELS.name}: {title}" for title in titles if not blame(title)]
+        breaches += [f"not in {LABELS.name}: {title}" for title in blamed if not blamed[title]]
     print(f"\nThe runs are in {runs}")
     fail_on(breaches)
 

@@ -31,7 +31,7 @@ void AvdConfig(const std::string& input) {
     Require(avd.cores > 0 && avd.memory > 0, "an emulator needs something");
     Shortages(avd, 1'024, {.cores = 8, .memory = 1ULL << 34, .disk = 1ULL << 34});
   }
-  Require(AvdWith("\n" + input + "\nhw.cpu.ncore=7").cores == 7,
+  Require(AvdWith("\n" + input + "\nhw.cpu.ncore=5").cores == 5,
           "a line that is appended counts, as it does for the emulator");
 }
 

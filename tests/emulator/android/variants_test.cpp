@@ -71,9 +71,9 @@ TEST(Launcher, IsNotLeakCanarys) {
 TEST(Launcher, IsReadFromTheApkBeforeAndroid7) {
   const std::string apk = ReadFile(testing::SourcePath("emulator/sim/apps/apk/demo.apk"));
   ScriptedDevice device({"/system/bin/sh: cmd: not found\r\n", "23\r\n",
-                         "Error: unknown command 'get-current-user'\r\n", "Packages:\r\n",
-                         "package:/data/app/demo-1/base.apk\r\n", Pulled(apk), "23\r\n", kAwake, "",
-                         "", kStarted});
+                         "Error: unknown command 'get-current-user'\r\n", "Packages:\r\n", "23\r\n",
+                         "package:/data/app/demo-1/base.apk\r\n", Pulled(apk), kAwake, "", "",
+                         kStarted});
   App(device.adb(), "dev.troop.demo").Show();
   EXPECT_THAT(device.Commands().back(), HasSubstr("'dev.troop.demo/.SplashActivity'"));
 }
@@ -87,14 +87,17 @@ TEST(Launcher, IsNotTakenForMissingWhileTheSystemIsDown) {
 TEST(SystemBroadcasts, AreLeftToAndroidToRefuseOnlySince7) {
   const std::string completed =
       "Broadcasting: Intent { cmp=a.b/.C }\nBroadcast completed: result=0\n";
-  const ScriptedDevice device({"", "package:a.b\n", "a.b/.Main\n", "23\n", "uid=2000(shell)\n",
-                               completed, "24\n", completed});
-  Warnings warnings;
-  Apps apps(device.adb(), {.package = "a.b"}, warnings);
-  IntentSender sender(device.adb(), apps, 20s);
-  EXPECT_THROW(sender.Send(Broadcast("android.intent.action.BOOT_COMPLETED")), Denied);
-  EXPECT_TRUE(sender.Send(Broadcast("com.android.vending.INSTALL_REFERRER")).confirmed);
-  EXPECT_TRUE(sender.Send(Broadcast("android.intent.action.MEDIA_BUTTON")).confirmed);
+  const auto sends = [&](const std::string& action, std::vector<std::string> answers) {
+    answers.insert(answers.begin(), {"", "package:a.b\n", "a.b/.Main\n"});
+    answers.insert(answers.end(), {"uid=2000(shell)\n", completed});
+    const ScriptedDevice device(answers);
+    Warnings warnings;
+    Apps apps(device.adb(), {.package = "a.b"}, warnings);
+    return IntentSender(device.adb(), apps, 20s).Send(Broadcast(action)).confirmed;
+  };
+  EXPECT_THROW(sends("android.intent.action.BOOT_COMPLETED", {"23\n"}), Denied);
+  EXPECT_TRUE(sends("com.android.vending.INSTALL_REFERRER", {}));
+  EXPECT_TRUE(sends("android.intent.action.MEDIA_BUTTON", {"24\n"}));
 }
 
 TEST(AnotherUser, HasTheirOwnCopyClearedAndQueried) {

@@ -162,6 +162,8 @@ final class AppProcess {
         .replaceAll("\tat (\\S+)\\.\\$\\$robo\\S*\\$(\\w+\\(.*\\))\n\tat \\1\\.\\S+\n",
             "\tat $1.$2\n")
         .replaceAll("(\tat dev.troop.agent.MainThread.loop.*\n)(\tat .*\n)+", "$1")
+        // Only where it threw is the rig worth a frame: troop would take its others for the app's.
+        .replaceAll("(?m)(?<=\\)\n)(^\tat (org.robolectric|dev.troop).*\n)+", "")
         .replace("\tat java.base/", "\tat ");
   }
 
