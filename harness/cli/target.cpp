@@ -50,7 +50,11 @@ Target OpenAndroid(const TargetOptions& options, android::SurveyDepth survey) {
   if (emulators.package.empty() && !options.make_device) {
     throw BadInput("say what to test: -p PACKAGE, --apk FILE, --web URL, --vnc HOST:PORT or --sim");
   }
-  emulators.host = target.simulation ? target.simulation->host() : android::Host::FromEnvironment();
+  if (target.simulation) {
+    emulators.host = target.simulation->host();
+  } else if (!emulators.boot) {  // those that troop boots get an adb server of their own
+    emulators.host = android::Host::FromEnvironment();
+  }
   target.devices =
       options.uses_vnc() ? vnc::Open(options.vnc, emulators) : android::Open(emulators);
   return target;

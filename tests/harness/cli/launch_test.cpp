@@ -138,6 +138,12 @@ TEST_F(Launch, BootsAndPreparesMoreEmulatorsThanAdbWouldFind) {
   EXPECT_TRUE(is_empty(Scratch("tmp")));
 }
 
+TEST_F(Launch, NeedsNoAdbServerOfTheUsers) {
+  environment_["ADB_SERVER_SOCKET"] = "localfilesystem:" + Scratch("none").string();
+  const CommandResult result = Start(Pixel({"--actions=3"}));
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
 TEST_F(Launch, RecyclesEmulatorsAndReplacesOneThatDies) {
   const ChildProcess troop({.command = Pixel({"--duration=1h", "--rate=20", "--recycle=1s"}),
                             .environment = environment_});
