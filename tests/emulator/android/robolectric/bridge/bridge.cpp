@@ -12,7 +12,7 @@ namespace {
 
 using sim::Failure;
 
-constexpr std::string_view kSeparator("\0", 1);
+constexpr char kSeparator = '\0';
 
 // Takes a word off a message, whose last field may hold any bytes.
 std::string Take(std::string_view& rest) {
@@ -142,7 +142,7 @@ void Bridge::TellOfDisplay() {
 }
 
 void Bridge::Send(const Words& words) {
-  const std::string message = absl::StrJoin(words, absl::string_view(kSeparator.data(), 1));
+  const std::string message = absl::StrJoin(words, std::string(1, kSeparator));
   std::string length(4, '\0');
   absl::big_endian::Store32(length.data(), message.size());
   jvm_.Send(length + message);
@@ -170,7 +170,7 @@ void Bridge::Obey(std::string_view verb, std::string_view rest) {
     app_->picture = std::make_shared<sim::Picture>(sim::Picture{size, std::string(rest)});
     app_->host.Invalidate();
   } else {
-    ObeyProcess(verb, absl::StrSplit(std::string(rest), '\0'));
+    ObeyProcess(verb, absl::StrSplit(std::string(rest), kSeparator));
   }
 }
 
