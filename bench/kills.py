@@ -101,7 +101,7 @@ class Auditor:
             )
         for trace in folder.glob("*.jsonl"):
             expect(read_lines(trace), f"{trace} has no steps")
-        for video in folder.glob("*.mp4"):
+        for video in folder.glob("[!.]*.mp4"):
             self._decode(video)
         return read_json(folder / "finding.json") | {"filmed": film.endswith(".mp4")}
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include <X11/XKBlib.h>
 #include <X11/Xlib.h>
-#include <X11/Xutil.h>
 #include <fmt/format.h>
 
 namespace {
@@ -35,7 +35,6 @@ class Pad {
   void Handle(XEvent& event) {
     const XButtonEvent& button = event.xbutton;
     if (event.type == Expose) fmt::print("shown\n");
-    if (event.type == MappingNotify) XRefreshKeyboardMapping(&event.xmapping);
     if (event.type == KeyPress) fmt::print("key {}\n", NameOf(event.xkey));
     if (event.type == ButtonRelease) fmt::print("up {} {},{}\n", button.button, button.x, button.y);
     if (event.type != ButtonPress) return;
@@ -44,9 +43,12 @@ class Pad {
   }
 
  private:
-  static std::string NameOf(XKeyEvent& key) {
+  // The server adds a key for each new character, and Xlib's own copy of the map can miss that.
+  static std::string NameOf(const XKeyEvent& key) {
+    XkbDescPtr map = XkbGetMap(key.display, XkbAllClientInfoMask, XkbUseCoreKbd);
     KeySym keysym = NoSymbol;
-    XLookupString(&key, nullptr, 0, &keysym, nullptr);
+    XkbTranslateKeyCode(map, key.keycode, key.state, nullptr, &keysym);
+    XkbFreeKeyboard(map, 0, True);
     const char* name = XKeysymToString(keysym);
     return name != nullptr ? name : "unknown";
   }
