@@ -70,6 +70,11 @@ void Time(const std::string& input) {
   });
 }
 
+void DiskSize(const std::string& input) {
+  Accepts<CLI::ValidationError>(
+      [&] { Require(std::stoll(ToBytes(input)) >= 1 << 20, "a size is a megabyte or more"); });
+}
+
 // A line each for --shard, --shards and the schedulers' variables. An empty one is not given.
 void ShardText(const std::string& input) {
   spdlog::set_level(spdlog::level::err);
@@ -126,6 +131,7 @@ Targets UserTargets() {
           {"awl.strings", "apps.strings", "max.strings", "max.fuzzing.strings", "max.schema"},
           {"app://a/b?c=d\n# e\n", "\xff\xfe"s + "a\0.\0b\0"s}),
       {"monkey-flags", MonkeyFlags, MonkeyCommands},
+      {"size", DiskSize, [] { return Inputs{"500M", "1.5 GiB"}; }},
       {"time", Time, [] { return Inputs{"90", "1h 30min", ".5ms2d"}; }},
       {"shard", ShardText, Shards},
       {"intent-extras", IntentExtras, [] { return Inputs{"a=b=c\nd="}; }},
